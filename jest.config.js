@@ -1,0 +1,15 @@
+export const base = {
+  testEnvironment: 'node',
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2024' } }] },
+  injectGlobals: false,
+};
+
+export default {
+  ...base,
+  roots: ['<rootDir>/packages', '<rootDir>/operators'],
+  testMatch: ['**/*.test.ts'],
+  maxWorkers: 2,
+  // A ceiling for a busy machine, not a speed: every wait has its own deadline and says what it waited for.
+  testTimeout: 300_000,
+};
