@@ -7,8 +7,9 @@ export const base = {
 
 export default {
   ...base,
-  roots: ['<rootDir>/packages', '<rootDir>/operators'],
-  testMatch: ['**/*.test.ts'],
+
+  testMatch: ['<rootDir>/{packages,operators}/**/*.test.ts'],
+  modulePathIgnorePatterns: ['<rootDir>/.tools', '<rootDir>/.cache'],
   maxWorkers: 2,
   // A ceiling for a busy machine, not a speed: every wait has its own deadline and says what it waited for.
   testTimeout: 300_000,

@@ -1,0 +1,10 @@
+export * from './crd.ts';
+export * from './kind.ts';
+export * from './meta.ts';
+export * from './quantity.ts';
+export * from './rules.ts';
+export type { Fields, FieldsIn, FieldsOut } from './schema/collections.ts';
+export * as s from './schema/index.ts';
+export type { JsonSchema, Rule } from './schema/json-schema.ts';
+export { describeFieldErrors, EXTENSION_NOTE, isRecord } from './schema/schema.ts';
+export type { AnySchema, FieldError, InputOf, Schema, TypeOf } from './schema/schema.ts';

@@ -1,0 +1,101 @@
+import * as s from './schema/index.ts';
+import type { TypeOf } from './schema/schema.ts';
+
+export type StringMap = Readonly<Record<string, string>>;
+
+export interface OwnerReference {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly uid: string;
+  readonly controller?: boolean;
+  readonly blockOwnerDeletion?: boolean;
+}
+
+/** Metadata as a client writes it. */
+export interface DraftMeta {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly labels?: StringMap;
+  readonly annotations?: StringMap;
+  readonly finalizers?: readonly string[];
+  readonly ownerReferences?: readonly OwnerReference[];
+}
+
+export interface ManagedFieldsEntry {
+  readonly manager?: string;
+  readonly operation?: string;
+  readonly subresource?: string;
+  readonly fieldsV1?: Readonly<Record<string, unknown>>;
+}
+
+/** Metadata as the API server returns it. */
+export interface ObjectMeta extends DraftMeta {
+  readonly uid: string;
+  readonly resourceVersion: string;
+  readonly creationTimestamp: string;
+  readonly generation?: number;
+  readonly deletionTimestamp?: string;
+  readonly managedFields?: readonly ManagedFieldsEntry[];
+}
+
+export interface KubeObject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: ObjectMeta;
+}
+
+export interface NamespacedObject extends KubeObject {
+  readonly metadata: ObjectMeta & { readonly namespace: string };
+}
+
+export const MAX_CONDITION_MESSAGE = 32768;
+
+export const condition = s.object({
+  type: s.string({ maxLength: 316 }).doc('What the condition is about.'),
+  status: s.oneOf(['True', 'False', 'Unknown']).doc('Whether it holds.'),
+  reason: s.string({ minLength: 1, maxLength: 1024 }).doc('The cause in one word, for programs.'),
+  message: s.string({ maxLength: MAX_CONDITION_MESSAGE }).doc('The cause and the fix, for people.'),
+  lastTransitionTime: s.time().doc('When the status last changed.'),
+  observedGeneration: s.integer({ minimum: 0 }).optional().doc('The generation that the condition describes.'),
+});
+export type Condition = TypeOf<typeof condition>;
+
+export const phase = s.oneOf(['Pending', 'Provisioning', 'Ready', 'Failed', 'Deleting']);
+export type Phase = TypeOf<typeof phase>;
+
+/** An object that may carry conditions, whoever writes them. */
+export interface Conditioned<C> {
+  readonly status?: { readonly conditions?: readonly C[] };
+}
+
+export function conditionOf<C extends { readonly type: string }>(object: Conditioned<C>, type: string): C | undefined {
+  return object.status?.conditions?.find((candidate) => candidate.type === type);
+}
+
+/** True when `Ready` holds for the spec as it is now, and the object is not being deleted. */
+export function isReady(object: KubeObject & Conditioned<Condition>): boolean {
+  const ready = conditionOf(object, 'Ready');
+  const current = ready?.observedGeneration === undefined || ready.observedGeneration === object.metadata.generation;
+  return ready?.status === 'True' && current && !isDeleting(object);
+}
+
+export function isDeleting(object: KubeObject): boolean {
+  return object.metadata.deletionTimestamp !== undefined;
+}
+
+/** `namespace/name`, or the bare name of a cluster-scoped object. */
+export function keyOf({ namespace, name }: Pick<DraftMeta, 'name' | 'namespace'>): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
+
+/** Oldest first, and by key within the same second, so that every reader agrees on who wins a conflict. */
+export function byAge(left: KubeObject, right: KubeObject): number {
+  const rank = ({ metadata }: KubeObject): string => `${metadata.creationTimestamp} ${keyOf(metadata)}`;
+  return rank(left) < rank(right) ? -1 : Number(rank(left) > rank(right));
+}
+
+/** A time to the second, as Kubernetes stores it. */
+export function timestamp(date: Date = new Date()): string {
+  return date.toISOString().replace(/\.\d+Z$/, 'Z');
+}

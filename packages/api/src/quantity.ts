@@ -1,0 +1,27 @@
+const FACTORS: Readonly<Record<string, number>> = {
+  n: 1e-9,
+  u: 1e-6,
+  m: 1e-3,
+  k: 1e3,
+  M: 1e6,
+  G: 1e9,
+  T: 1e12,
+  P: 1e15,
+  E: 1e18,
+  Ki: 2 ** 10,
+  Mi: 2 ** 20,
+  Gi: 2 ** 30,
+  Ti: 2 ** 40,
+  Pi: 2 ** 50,
+  Ei: 2 ** 60,
+};
+
+/** The value of a Kubernetes quantity, or undefined for other text. */
+export function parseQuantity(quantity: string | number): number | undefined {
+  if (typeof quantity === 'number') return quantity;
+  const match = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)([KMGTPE]i|[numkMGTPE])?$/.exec(quantity);
+  if (!match) return undefined;
+  const value = Number(match[1]) * (FACTORS[match[2] ?? ''] ?? 1);
+  // 700 * 0.001 is not the same double as 0.7.
+  return Number.isInteger(value) ? value : Number(value.toPrecision(15));
+}
