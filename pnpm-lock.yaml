@@ -189,6 +189,9 @@ catalogs:
     '@peculiar/x509':
       specifier: 3.1.0
       version: 3.1.0
+    '@types/nunjucks':
+      specifier: 3.2.6
+      version: 3.2.6
     commander:
       specifier: 15.1.0
       version: 15.1.0
@@ -204,6 +207,9 @@ catalogs:
     ipaddr.js:
       specifier: 2.5.0
       version: 2.5.0
+    nunjucks:
+      specifier: 3.2.4
+      version: 3.2.4
     pino:
       specifier: 10.4.0
       version: 10.4.0
@@ -260,15 +266,24 @@ importers:
       '@keelson/devtools':
         specifier: workspace:*
         version: link:../packages/devtools
+      '@keelson/ip':
+        specifier: workspace:*
+        version: link:../packages/ip
       '@keelson/reconcile-kit':
         specifier: workspace:*
         version: link:../packages/reconcile-kit
+      '@keelson/router':
+        specifier: workspace:*
+        version: link:../packages/router
       '@keelson/testing':
         specifier: workspace:*
         version: link:../packages/testing
       commander:
         specifier: 'catalog:'
         version: 15.1.0
+      esbuild:
+        specifier: 'catalog:'
+        version: 0.28.2
       fp-ts:
         specifier: 'catalog:'
         version: 2.16.11
@@ -349,6 +364,25 @@ importers:
       '@keelson/testing':
         specifier: workspace:*
         version: link:../testing
+
+  packages/router:
+    dependencies:
+      '@keelson/ip':
+        specifier: workspace:*
+        version: link:../ip
+      fp-ts:
+        specifier: 'catalog:'
+        version: 2.16.11
+      io-ts:
+        specifier: 'catalog:'
+        version: 2.2.22(fp-ts@2.16.11)
+      nunjucks:
+        specifier: 'catalog:'
+        version: 3.2.4
+    devDependencies:
+      '@types/nunjucks':
+        specifier: 'catalog:'
+        version: 3.2.6
 
   packages/testing:
     dependencies:
@@ -1293,6 +1327,9 @@ packages:
   '@types/node@26.6.12':
     resolution: {integrity: sha512-h66s0eBOU3ft10iH445vz5xkINr7pxStqYUwrKDsTPlSFX8cpr95NvPL7//EXRZSWHAS5lhQMp+sRWO5a3teXg==}
 
+  '@types/nunjucks@3.2.6':
+    resolution: {integrity: sha512-pHiGtf83na1nCzliuAdq8GowYiXvH5l931xZ0YEHaLMNFgynpEqx+IPStlu7UaDkehfvl01e4x/9Tpwhy7Ue3w==}
+
   '@types/stack-utils@2.0.3':
     resolution: {integrity: sha512-9aEbYZ3TbYMznPdcdr3SmIrLXwC/AKZXQeCf9Pgao5CKb8CyHuEX5jzWPTkvregvhRJHcpRO6BFoGW9ycaOkYw==}
 
@@ -1549,6 +1586,9 @@ packages:
     cpu: [x64]
     os: [win32]
 
+  a-sync-waterfall@1.0.1:
+    resolution: {integrity: sha512-RYTOHHdWipFUliRFMCS4X2Yn2X8M87V/OpSqWzKKOGhzqyUxzyVmhHDH9sAvG+ZuQf/TAOFsLCpMw09I1ufUnA==}
+
   agent-base@9.0.0:
     resolution: {integrity: sha512-TQf59BsZnytt8GdJKLPfUZ54g/iaUL2OWDSFCCvMOhsHduDQxO8xC4PNeyIkVcA5KwL2phPSv0douC0fgWzmnA==}
     engines: {node: '>= 20'}
@@ -1586,6 +1626,9 @@ packages:
 
   argparse@3.0.5:
     resolution: {integrity: sha512-U1dXhyJkpza1NJXMyVfCTWtELao3TFxb8BW060AdsHFNCOtfRxPCCB9vQTthvAJJv7WdSX1wFBc6r4/y/zeiyw==}
+
+  asap@2.0.6:
+    resolution: {integrity: sha512-BSHWgDSAiKs50o2Re8ppvp3seVHXSRM44cdSsT9FfNEUUZLOGWVCsiWaRPWM1Znn+mqZ1OfVZ3z3DWEzSp7hRA==}
 
   asn1js@4.1.0:
     resolution: {integrity: sha512-kcL7adqQpfp+n+18Hh43X5bmN97JSULs26OpJSycfQA6pWXxxPUgMZc+SqfmB3im32zno+u2qxCd7fTJxVai+A==}
@@ -1769,6 +1812,10 @@ packages:
   commander@15.1.0:
     resolution: {integrity: sha512-cgnQ88TRrWcC7pVq46RzJVRMktu3W2RcbnoidnfBsl1bmDCBwJS/udcIZpKoCrbAYYaCqsz1yZCVIgbIaU3ddQ==}
     engines: {node: '>=22.12.0'}
+
+  commander@5.1.0:
+    resolution: {integrity: sha512-P0CysNDQ7rtVw4QIQtm+MRxV66vKFSvlsQvGYXZWR3qFU0jlMKHZZZgw8e+8DSah4UDKMqnknRDQz+xuQXQ/Zg==}
+    engines: {node: '>= 6'}
 
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
@@ -2316,6 +2363,16 @@ packages:
   npm-run-path@4.0.1:
     resolution: {integrity: sha512-S48WzZW777zhNIrn7gxOlISNAqi9ZC/uQFnRdbeIHhZhCA6UqpkOT8T1G7BvfdgP4Er8gF4sUbaS0i7QvIfCWw==}
     engines: {node: '>=8'}
+
+  nunjucks@3.2.4:
+    resolution: {integrity: sha512-26XRV6BhkgK0VOxfbU5cQI+ICFUtMLixv1noZn1tGU38kQH5A5nmmbk/O45xdyBhD1esk47nKrY0mvQpZIhRjQ==}
+    engines: {node: '>= 6.9.0'}
+    hasBin: true
+    peerDependencies:
+      chokidar: ^3.3.0
+    peerDependenciesMeta:
+      chokidar:
+        optional: true
 
   oauth4webapi@3.8.9:
     resolution: {integrity: sha512-gyn4jpaxyYFm1epl3mwqc1sFShLjT9eq/63JW+Nvk286Lz6FC72pVv/SyhJHxo+sQiHEcjIHs4TtFKX/+Md07A==}
@@ -3594,6 +3651,8 @@ snapshots:
     dependencies:
       undici-types: 8.9.0
 
+  '@types/nunjucks@3.2.6': {}
+
   '@types/stack-utils@2.0.3': {}
 
   '@types/stream-buffers@3.0.8':
@@ -3734,6 +3793,8 @@ snapshots:
   '@unrs/resolver-binding-win32-x64-msvc@1.13.0':
     optional: true
 
+  a-sync-waterfall@1.0.1: {}
+
   agent-base@9.0.0: {}
 
   ansi-escapes@4.3.2:
@@ -3762,6 +3823,8 @@ snapshots:
       sprintf-js: 1.0.3
 
   argparse@3.0.5: {}
+
+  asap@2.0.6: {}
 
   asn1js@4.1.0:
     dependencies:
@@ -3936,6 +3999,8 @@ snapshots:
       delayed-stream: 1.0.0
 
   commander@15.1.0: {}
+
+  commander@5.1.0: {}
 
   convert-source-map@2.0.0: {}
 
@@ -4640,6 +4705,12 @@ snapshots:
   npm-run-path@4.0.1:
     dependencies:
       path-key: 3.1.1
+
+  nunjucks@3.2.4:
+    dependencies:
+      a-sync-waterfall: 1.0.1
+      asap: 2.0.6
+      commander: 5.1.0
 
   oauth4webapi@3.8.9: {}
 
