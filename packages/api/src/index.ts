@@ -8,3 +8,4 @@ export * as s from './schema/index.ts';
 export type { JsonSchema, Rule } from './schema/json-schema.ts';
 export { describeFieldErrors, EXTENSION_NOTE, isRecord } from './schema/schema.ts';
 export type { AnySchema, FieldError, InputOf, Schema, TypeOf } from './schema/schema.ts';
+export * from './ownership.ts';

@@ -1,0 +1,105 @@
+import { keyOf, qualifiedName, type Kind, type KubeObject } from '@keelson/api';
+import { Client } from '../client/client.ts';
+import type { Transport } from '../client/transport.ts';
+import { Informer, type InformerOptions } from './informer.ts';
+import { OWN_NAMESPACE, type Source } from './source.ts';
+
+export interface ClusterOptions extends InformerOptions {
+  readonly fieldManager: string;
+  /** What `OWN_NAMESPACE` stands for. */
+  readonly namespace: string;
+}
+
+export interface Writer {
+  /** Stops a write by throwing. */
+  guard(): void;
+  /** Learns each resourceVersion that the writer made. */
+  wrote(version: string): void;
+}
+
+const SWEEP_INTERVAL_MS = 60_000;
+
+/** One API server, and the caches that all controllers share on it. */
+export class Cluster {
+  readonly options: ClusterOptions;
+  /** For writes that need no leadership. */
+  readonly client: Client;
+  readonly #transport: Transport;
+  readonly #informers = new Map<string, Map<string, Informer<KubeObject>>>();
+  readonly #trimIds = new Map<unknown, number>();
+  readonly #recentlyUsed = new Set<Informer<KubeObject>>();
+  readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_INTERVAL_MS).unref();
+  #closed = false;
+
+  constructor(transport: Transport, options: ClusterOptions) {
+    this.#transport = transport;
+    this.options = options;
+    this.client = this.clientFor({ guard: () => undefined, wrote: () => undefined });
+  }
+
+  /** Starts the informer on first use. */
+  informer<T extends KubeObject>(source: Source<T>): Informer<T> {
+    if (this.#closed) throw new Error('the connection to this cluster was closed');
+    const { labels, fields } = source.scope;
+    const wanted = source.scope.namespace === OWN_NAMESPACE ? this.options.namespace : source.scope.namespace;
+    const namespace = source.of.namespaced ? wanted : undefined;
+    if (!this.#trimIds.has(source.trim)) this.#trimIds.set(source.trim, this.#trimIds.size);
+    const id = JSON.stringify([source.of.version, namespace, labels, fields, this.#trimIds.get(source.trim)]);
+
+    const ofKind = this.#informersOf(source.of);
+    let informer = ofKind.get(id);
+    if (!informer) {
+      informer = new Informer<KubeObject>(
+        this.client,
+        { ...source, scope: { namespace, labels, fields } },
+        this.options,
+      );
+      ofKind.set(id, informer);
+    }
+    this.#recentlyUsed.add(informer);
+    return informer as Informer<T>;
+  }
+
+  /** A client whose writes every cache shows at once. */
+  clientFor(writer: Writer): Client {
+    const each = (kind: Kind, tell: (informer: Informer<KubeObject>) => void): void => {
+      for (const informer of this.#informersOf(kind).values())
+        if (informer.source.of.version === kind.version) tell(informer);
+    };
+    return new Client(this.#transport, this.options.fieldManager, {
+      guard: () => writer.guard(),
+      written: (kind, object) => {
+        writer.wrote(object.metadata.resourceVersion);
+        each(kind, (informer) => informer.written(object));
+      },
+      deleted: (kind, target) => each(kind, ({ store }) => store.markDeleted(keyOf(target), target.uid)),
+      doubted: (kind, target) => each(kind, (informer) => informer.doubt(target)),
+    });
+  }
+
+  close(): void {
+    this.#closed = true;
+    clearInterval(this.#sweeper);
+    for (const ofKind of this.#informers.values()) for (const informer of ofKind.values()) informer.stop();
+    this.#transport.close();
+  }
+
+  #informersOf(kind: Kind): Map<string, Informer<KubeObject>> {
+    const name = qualifiedName(kind);
+    let ofKind = this.#informers.get(name);
+    if (!ofKind) this.#informers.set(name, (ofKind = new Map<string, Informer<KubeObject>>()));
+    return ofKind;
+  }
+
+  /** Ends the watches of single objects that nothing refers to any more. */
+  #sweep(): void {
+    for (const ofKind of this.#informers.values()) {
+      for (const [id, informer] of ofKind) {
+        if (!informer.source.byName || informer.store.inUse || this.#recentlyUsed.has(informer)) continue;
+        informer.stop();
+        ofKind.delete(id);
+      }
+    }
+    this.#recentlyUsed.clear();
+  }
+}

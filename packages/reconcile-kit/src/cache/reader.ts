@@ -1,0 +1,184 @@
+import {
+  conditionOf,
+  isDeleting,
+  isReady,
+  keyOf,
+  qualifiedName,
+  type Condition,
+  type Conditioned,
+  type Kind,
+  type KubeObject,
+} from '@keelson/api';
+import * as E from 'fp-ts/lib/Either.js';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import type { Client } from '../client/client.ts';
+import { attempt, recover, waiting, type Failure, type Step } from '../failure.ts';
+import type { Cluster, Writer } from './cluster.ts';
+import type { Entry } from './entry.ts';
+import { sourceOf, type Index, type Readable, type Source } from './source.ts';
+import type { Indexer, Store } from './store.ts';
+import type { Dependencies } from './topics.ts';
+
+export const KIND_NOT_INSTALLED = 'KindNotInstalled';
+
+/** Gives `value` where the cluster does not serve the kind that a step needs. */
+export function ifNotInstalled<const B>(value: B): <A>(step: Step<A>) => Step<A | B> {
+  return recover(KIND_NOT_INSTALLED, TE.right(value));
+}
+
+/** A cluster as one pass may see it. */
+export interface Access {
+  readonly cluster: Cluster;
+  /** Set on another cluster, where we may be allowed into one namespace only. */
+  readonly confinedTo?: string;
+}
+
+export interface ReaderOptions {
+  readonly access: Step<Access>;
+  /** What may be read. The chart's permissions come from the same list. */
+  readonly declared: readonly Source[];
+  /** Where names without a namespace are looked for. */
+  readonly namespace: string | undefined;
+  readonly writer: Writer;
+  readonly dependencies?: Dependencies;
+}
+
+const EVERYTHING: Indexer<KubeObject> = { valuesOf: () => [''] };
+const BY_NAMESPACE: Indexer<KubeObject> = { valuesOf: ({ object }) => [object.metadata.namespace ?? ''] };
+/** No object has this key, so its readers wake only when the kind itself comes or goes. */
+const AVAILABILITY = '';
+
+/**
+ * Cached reads. The object being reconciled runs again whenever something that it read here changes, appears or vanishes.
+ * The objects are shared: never change them. A kind that the cluster does not serve fails as `KindNotInstalled`.
+ */
+export class Reader {
+  readonly #options: ReaderOptions;
+
+  constructor(options: ReaderOptions) {
+    this.#options = options;
+  }
+
+  get<T extends KubeObject>(from: Readable<T>, name: string, namespace = this.#options.namespace): Step<T | undefined> {
+    const source = this.#resolve(from);
+    const key = keyOf({ name, namespace: source.of.namespaced ? namespace : undefined });
+    const watch = source.byName ? { ...source, scope: { namespace, fields: { 'metadata.name': name } } } : source;
+    return pipe(
+      this.store(watch),
+      TE.flatMapEither((store) => {
+        const entry = store.get(key, this.#options.dependencies);
+        if (entry?.problem === undefined) return E.right(entry?.object);
+        return E.left(waiting('Unreadable', `${source.of.kind} ${key} cannot be read: ${entry.problem}`));
+      }),
+    );
+  }
+
+  /** Waits, as `<Kind>NotFound`, until the object exists. */
+  require<T extends KubeObject>(from: Readable<T>, name: string, namespace = this.#options.namespace): Step<T> {
+    const { kind, namespaced } = this.#resolve(from).of;
+    const where = namespaced ? ` in namespace ${namespace}` : '';
+    return pipe(
+      this.get(from, name, namespace),
+      TE.flatMapEither(
+        E.fromNullable(waiting(`${kind}NotFound`, `waiting for ${kind} ${name}, which does not exist${where}`)),
+      ),
+    );
+  }
+
+  /** Waits, as `<Kind>NotReady`, until the object is Ready for its current spec. */
+  requireReady<T extends KubeObject & Conditioned<Condition>>(
+    from: Readable<T>,
+    name: string,
+    namespace?: string,
+  ): Step<T> {
+    return pipe(this.require(from, name, namespace), TE.flatMapEither(whenReady));
+  }
+
+  /** Across all namespaces unless one is given. Objects that cannot be decoded are left out. */
+  list<T extends KubeObject>(from: Readable<T>, namespace?: string): Step<readonly T[]> {
+    const indexer = namespace === undefined ? EVERYTHING : BY_NAMESPACE;
+    return this.#find<T>(from, indexer, indexer, namespace ?? '');
+  }
+
+  lookup<T extends KubeObject>(index: Index<T>, value: string): Step<readonly T[]> {
+    const indexer = {
+      valuesOf: (entry: Entry<T>) => (entry.problem === undefined ? index.valuesOf(entry.object) : []),
+    };
+    return this.#find(index.over, index, indexer, value);
+  }
+
+  /** Whether the cluster serves the kind. */
+  serves(from: Readable): Step<boolean> {
+    return pipe(
+      this.store(this.#resolve(from)),
+      TE.map((store) => store.get(AVAILABILITY, this.#options.dependencies) === undefined),
+      ifNotInstalled(false),
+    );
+  }
+
+  /** Uncached reads, and writes to what is not a child. Declare them in `uses`. */
+  call<A>(work: (client: Client) => Promise<A>): Step<A> {
+    const { access, writer } = this.#options;
+    return pipe(
+      access,
+      TE.flatMap(({ cluster }) => attempt(() => work(cluster.clientFor(writer)))),
+    );
+  }
+
+  /** The kit's own way in. Controllers use the methods above. */
+  store<T extends KubeObject>(source: Source<T>): Step<Store<T>> {
+    const open = async ({ cluster, confinedTo }: Access): Promise<E.Either<Failure, Store<T>>> => {
+      const informer = cluster.informer(
+        confinedTo ? { ...source, scope: { ...source.scope, namespace: confinedTo } } : source,
+      );
+      if (await informer.served()) return E.right(informer.store);
+      informer.store.get(AVAILABILITY, this.#options.dependencies);
+      return E.left(notInstalled(source.of));
+    };
+    return pipe(
+      this.#options.access,
+      TE.flatMap((access) => attempt(() => open(access))),
+      TE.flatMapEither((opened) => opened),
+    );
+  }
+
+  #find<T extends KubeObject>(from: Readable<T>, id: object, indexer: Indexer<T>, value: string): Step<readonly T[]> {
+    const source = this.#resolve(from);
+    if (source.byName) throw new Error(`${source.of.kind} is read by name, and cannot be listed`);
+    return pipe(
+      this.store(source),
+      TE.map((store) => decodedOf(store.lookup(id, indexer, value, this.#options.dependencies))),
+    );
+  }
+
+  /** A bare kind means the first declared source of that kind. */
+  #resolve<T extends KubeObject>(from: Readable<T>): Source<T> {
+    const kind = 'of' in from ? from.of : from;
+    const declared = this.#options.declared.find(
+      ({ of }) => of.kind === kind.kind && of.apiVersion === kind.apiVersion,
+    );
+    if (!declared) throw new Error(`${qualifiedName(kind)} is read without being declared in reads or owns`);
+    return 'of' in from ? sourceOf(from) : (declared as Source<T>);
+  }
+}
+
+export function decodedOf<T extends KubeObject>(entries: readonly Entry<T>[]): T[] {
+  return entries.flatMap((entry) => (entry.problem === undefined ? [entry.object] : []));
+}
+
+/** Passes an object that is Ready for its current spec, and otherwise waits with that object's own explanation. */
+export function whenReady<T extends KubeObject & Conditioned<Condition>>(object: T): E.Either<Failure, T> {
+  if (isReady(object)) return E.right(object);
+  const ready = conditionOf(object, 'Ready');
+  const explanation = ready?.status === 'False' && ready.message !== '' ? `: ${ready.message}` : '';
+  const why = isDeleting(object) ? ', which is being deleted' : ` to be Ready${explanation}`;
+  return E.left(waiting(`${object.kind}NotReady`, `waiting for ${object.kind} ${object.metadata.name}${why}`));
+}
+
+function notInstalled({ apiVersion, kind, plural, group }: Kind): Failure {
+  return waiting(
+    KIND_NOT_INSTALLED,
+    `the cluster does not serve ${kind} in ${apiVersion}; install what provides ${plural}.${group}`,
+  );
+}

@@ -1,0 +1,62 @@
+import { isRecord, type Kind, type KubeObject } from '@keelson/api';
+import { matchesSelector } from '@keelson/api/core';
+import type { Scope } from '../client/paths.ts';
+
+/** Stands for the namespace that the operator runs in. Permissions there are granted by a Role, not a ClusterRole. */
+export const OWN_NAMESPACE = '<own>';
+
+/** A set of objects that the kit keeps in memory. */
+export interface Source<T extends KubeObject = KubeObject> {
+  readonly of: Kind<T>;
+  readonly scope: Scope;
+  /** One watch for each object that is asked for, and no lists. */
+  readonly byName?: true;
+  /** Keeps only what readers need. A change to the rest wakes nobody. */
+  trim?(this: void, object: T): T;
+}
+
+/** A bare kind means all of its objects. */
+export type Readable<T extends KubeObject = KubeObject> = Kind<T> | Source<T>;
+
+export function watched<T extends KubeObject>(
+  kind: Kind<T>,
+  options: Scope & { readonly trim?: (object: T) => T },
+): Source<T> {
+  const { trim, ...scope } = options;
+  return { of: kind, scope, trim };
+}
+
+/** For objects that users point at, Secrets above all: only those that a pass asks for are watched. */
+export function byName<T extends KubeObject>(kind: Kind<T>, scope: Pick<Scope, 'namespace'> = {}): Source<T> {
+  return { of: kind, scope, byName: true };
+}
+
+export function sourceOf<T extends KubeObject>(readable: Readable<T>): Source<T> {
+  const source: Source<T> = 'of' in readable ? readable : { of: readable, scope: {} };
+  const { namespace, labels, fields } = source.scope;
+  if (source.of.plural === 'secrets' && !source.byName && !namespace && !labels && !fields) {
+    throw new Error('watching every Secret is not allowed: use byName(Secret) or give a scope');
+  }
+  return source;
+}
+
+export function inScope(object: KubeObject, { namespace, labels, fields = {} }: Scope): boolean {
+  const at = (path: string): unknown =>
+    path.split('.').reduce<unknown>((value, key) => (isRecord(value) ? value[key] : undefined), object);
+  return (
+    (namespace === undefined || object.metadata.namespace === namespace) &&
+    (labels === undefined || matchesSelector(labels, object.metadata.labels)) &&
+    Object.entries(fields).every(([path, value]) => (at(path) ?? '') === value)
+  );
+}
+
+/** Finds objects by a value of your choice, and wakes a reader only for changes under the values that it looked up. */
+export interface Index<T extends KubeObject = KubeObject> {
+  readonly over: Readable<T>;
+  valuesOf(this: void, object: T): readonly string[];
+}
+
+/** Make each index once, outside any pass. */
+export function index<T extends KubeObject>(over: Readable<T>, valuesOf: (object: T) => readonly string[]): Index<T> {
+  return { over, valuesOf };
+}

@@ -1,0 +1,182 @@
+import { isDeepStrictEqual } from 'node:util';
+import { keyOf, timestamp, type KubeObject } from '@keelson/api';
+import type { Entry } from './entry.ts';
+import { Topics, type Dependencies, type Priority } from './topics.ts';
+
+export interface Change {
+  readonly before: KubeObject | undefined;
+  readonly after: KubeObject | undefined;
+  readonly priority: Priority;
+  readonly version: string | undefined;
+}
+
+export type Listener = (change: Change) => void;
+
+/** Sorts entries into buckets. */
+export type Indexer<T extends KubeObject> = { valuesOf(entry: Entry<T>): readonly string[] };
+
+interface BuiltIndex<T extends KubeObject> {
+  readonly indexer: Indexer<T>;
+  readonly buckets: Map<string, Set<string>>;
+  readonly topics: Topics;
+}
+
+/** Within one kind, the API server's resource versions are numbers that only grow. */
+const order = (version: string): number => Number(version);
+const orderOf = (entry: Entry<KubeObject>): number => order(entry.object.metadata.resourceVersion);
+
+/** The objects of one source. It never goes back in time, and shows our own writes at once. */
+export class Store<T extends KubeObject> {
+  readonly listeners = new Set<Listener>();
+  readonly #entries = new Map<string, Entry<T>>();
+  readonly #indexes = new Map<object, BuiltIndex<T>>();
+  readonly #keyTopics = new Topics();
+  readonly #trimmed: boolean;
+  /** Versions that we wrote and that the watch has yet to deliver. */
+  readonly #ahead = new Set<string>();
+  #watchedUpTo = 0;
+  #writtenDuringList: Set<string> | undefined;
+
+  constructor(trimmed: boolean) {
+    this.#trimmed = trimmed;
+  }
+
+  get inUse(): boolean {
+    return (
+      this.listeners.size > 0 ||
+      this.#keyTopics.size > 0 ||
+      this.#indexes.values().some(({ topics }) => topics.size > 0)
+    );
+  }
+
+  get(key: string, reader?: Dependencies): Entry<T> | undefined {
+    reader?.track(this.#keyTopics, key);
+    return this.#entries.get(key);
+  }
+
+  entries(): IteratorObject<Entry<T>> {
+    return this.#entries.values();
+  }
+
+  /** Sorted by key, so that a plan made from the result is the same every time. `id` names the index. */
+  lookup(id: object, indexer: Indexer<T>, value: string, reader?: Dependencies): Entry<T>[] {
+    const built = this.#indexes.get(id) ?? this.#build(id, indexer);
+    reader?.track(built.topics, value);
+    return [...(built.buckets.get(value) ?? [])].sort().flatMap((key) => this.#entries.get(key) ?? []);
+  }
+
+  /** Wakes every reader, as when the kind appears or vanishes. */
+  wakeAll(): void {
+    this.#keyTopics.notifyAll('background');
+    for (const { topics } of this.#indexes.values()) topics.notifyAll('background');
+  }
+
+  beginList(): void {
+    this.#writtenDuringList = new Set();
+  }
+
+  finishList(listed: ReadonlyMap<string, Entry<T>>, version: string, priority: Priority): void {
+    const newer = (key: string): boolean => {
+      const entry = this.#writtenDuringList?.has(key) ? this.#entries.get(key) : undefined;
+      return entry !== undefined && orderOf(entry) > order(version);
+    };
+    for (const key of this.#entries.keys()) if (!listed.has(key) && !newer(key)) this.#set(key, undefined, priority);
+    for (const [key, entry] of listed) {
+      const known = this.#entries.get(key);
+      if (!newer(key) && (!known || orderOf(known) !== orderOf(entry))) this.#set(key, entry, priority);
+    }
+    this.#writtenDuringList = undefined;
+    this.#watchedUpTo = order(version);
+    this.#ahead.clear();
+  }
+
+  /** A watch event. `read` is absent for a deletion, and is not called for the echo of our own write. */
+  observe({ metadata }: KubeObject, read?: () => Entry<T>): void {
+    const key = keyOf(metadata);
+    const version = metadata.resourceVersion;
+    this.#watchedUpTo = order(version);
+    if (this.#ahead.delete(version) && read) return;
+    const known = this.#entries.get(key);
+    // Our write overtook this event. Its change is in the store, but the writer has not acted on it.
+    if (known && orderOf(known) > order(version)) this.#announce(key, known, known, 'fresh', version);
+    else this.#set(key, read?.(), 'fresh', read && version);
+  }
+
+  /** An object as the API server just returned it. */
+  overtake(entry: Entry<T>): void {
+    const { metadata } = entry.object;
+    const key = keyOf(metadata);
+    const known = this.#entries.get(key);
+    if (orderOf(entry) <= this.#watchedUpTo || (known && orderOf(entry) <= orderOf(known))) return;
+    this.#writtenDuringList?.add(key);
+    this.#ahead.add(metadata.resourceVersion);
+    this.#set(key, entry, 'fresh', metadata.resourceVersion);
+  }
+
+  /** We deleted it. It stays, marked, until the watch confirms, so that nobody waits for an event that has passed. */
+  markDeleted(key: string, uid: string | undefined): void {
+    const known = this.#entries.get(key);
+    if (!known || known.object.metadata.uid !== uid) return;
+    const metadata = { deletionTimestamp: timestamp(), ...known.object.metadata };
+    this.#entries.set(key, { ...known, object: { ...known.object, metadata } } as Entry<T>);
+  }
+
+  /** The API server says that this entry's object is gone. */
+  forget(entry: Entry<T>): void {
+    const key = keyOf(entry.object.metadata);
+    if (this.#entries.get(key) === entry) this.#set(key, undefined, 'fresh');
+  }
+
+  #set(key: string, after: Entry<T> | undefined, priority: Priority, version?: string): void {
+    const before = this.#entries.get(key);
+    if (!before && !after) return;
+    if (after) this.#entries.set(key, after);
+    else this.#entries.delete(key);
+    if (this.#trimmed && before && after && sameButForVersion(before.object, after.object)) return;
+    for (const built of this.#indexes.values()) {
+      if (before) unfile(built, key, before);
+      if (after) file(built, key, after);
+    }
+    this.#announce(key, before, after, priority, version);
+  }
+
+  #announce(
+    key: string,
+    before: Entry<T> | undefined,
+    after: Entry<T> | undefined,
+    priority: Priority,
+    version?: string,
+  ): void {
+    this.#keyTopics.notify(key, priority, version);
+    for (const { indexer, topics } of this.#indexes.values()) {
+      if (topics.size === 0) continue;
+      const values = new Set([before, after].flatMap((entry) => (entry ? indexer.valuesOf(entry) : [])));
+      for (const value of values) topics.notify(value, priority, version);
+    }
+    for (const listener of this.listeners)
+      listener({ before: before?.object, after: after?.object, priority, version });
+  }
+
+  #build(id: object, indexer: Indexer<T>): BuiltIndex<T> {
+    const built = { indexer, buckets: new Map<string, Set<string>>(), topics: new Topics() };
+    for (const [key, entry] of this.#entries) file(built, key, entry);
+    this.#indexes.set(id, built);
+    return built;
+  }
+}
+
+function file<T extends KubeObject>({ indexer, buckets }: BuiltIndex<T>, key: string, entry: Entry<T>): void {
+  for (const value of indexer.valuesOf(entry)) buckets.set(value, (buckets.get(value) ?? new Set<string>()).add(key));
+}
+
+function unfile<T extends KubeObject>({ indexer, buckets }: BuiltIndex<T>, key: string, entry: Entry<T>): void {
+  for (const value of indexer.valuesOf(entry)) {
+    const bucket = buckets.get(value);
+    if (bucket?.delete(key) && bucket.size === 0) buckets.delete(value);
+  }
+}
+
+function sameButForVersion(left: KubeObject, right: KubeObject): boolean {
+  const { resourceVersion } = right.metadata;
+  return isDeepStrictEqual({ ...left, metadata: { ...left.metadata, resourceVersion } }, right);
+}

@@ -1,0 +1,31 @@
+import type { Body, Kind, KubeObject } from '@keelson/api';
+import type { DeleteOptions } from '../client/client.ts';
+
+/** How a controller treats its children of one kind. */
+export interface ChildKind<T extends KubeObject = KubeObject, B extends Body = Body> {
+  readonly of: Kind<T, B>;
+  /** Lets children live outside their owner's namespace. */
+  readonly anyNamespace?: boolean;
+  /**
+   * - `plan`, the default: deleted once a successful pass no longer asks for it.
+   * - `owner`: deleted only with its owner, or on request. For what holds data.
+   * - `independent`: deleted only on request.
+   */
+  readonly lifetime?: 'plan' | 'owner' | 'independent';
+  readonly propagation?: DeleteOptions['propagation'];
+  /** For what cannot be edited: when true, the child is deleted and made again. */
+  replaceWhen?(this: void, live: T, wanted: B): boolean;
+  /** Says why a deleted child is still there, in its owner's status. */
+  heldBy?(this: void, live: T): string | undefined;
+}
+
+export function child<T extends KubeObject, B extends Body>(
+  kind: Kind<T, B>,
+  options: Omit<ChildKind<T, B>, 'of'>,
+): ChildKind<T, B> {
+  return { of: kind, ...options };
+}
+
+export function childKindOf(owned: Kind | ChildKind): ChildKind {
+  return 'of' in owned ? owned : { of: owned };
+}

@@ -1,0 +1,250 @@
+import {
+  isDeleting,
+  keyOf,
+  ownerIdOf,
+  qualifiedName,
+  type Body,
+  type Draft,
+  type Kind,
+  type KubeObject,
+} from '@keelson/api';
+import * as E from 'fp-ts/lib/Either.js';
+import { constVoid, pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import type { Entry } from '../cache/entry.ts';
+import { decodedOf, ifNotInstalled, type Reader } from '../cache/reader.ts';
+import type { Indexer, Listener, Store } from '../cache/store.ts';
+import type { Dependencies } from '../cache/topics.ts';
+import type { Target } from '../client/paths.ts';
+import { decodeOrThrow } from '../client/wire.ts';
+import { allOf, waiting, type Failure, type Step } from '../failure.ts';
+import { listed } from '../util.ts';
+import type { Applier, Placement } from './applier.ts';
+import type { ChildKind } from './child-kind.ts';
+import { childSource, mayPlace, owns, type Owner } from './owner.ts';
+
+export interface ChildrenOptions {
+  readonly owner: Owner;
+  /** In the order of creation. They are removed in reverse. */
+  readonly kinds: readonly ChildKind[];
+  /** On the cluster where the children live. */
+  readonly reader: Reader;
+  readonly applier: Applier;
+  /** Wakes owners when their children change. */
+  readonly listener: Listener;
+  /** For shared children, whose marks name no single owner to wake. */
+  readonly dependencies?: Dependencies;
+}
+
+const BY_OWNER: Indexer<KubeObject> = { valuesOf: ({ object }) => [ownerIdOf(object) ?? ''] };
+const PARALLEL_WRITES = 8;
+
+/** The children of one owner, during one pass. A draft without a namespace goes into the owner's. */
+export class Children {
+  readonly #options: ChildrenOptions;
+  readonly #wanted = new Set<string>();
+
+  constructor(options: ChildrenOptions) {
+    this.#options = options;
+  }
+
+  /** Whether this pass has applied or kept any child. */
+  get askedFor(): boolean {
+    return this.#wanted.size > 0;
+  }
+
+  /** Creates or repairs the child, and gives it as it now is. Fails as `NameTaken` if the name is somebody else's. */
+  readonly apply = <T extends KubeObject>({ kind, body }: Draft<T>): Step<T> => {
+    const placed = this.#placed(kind, body);
+    return this.#write(kind, placed.metadata, (placement, cached) =>
+      this.#options.applier.apply(placement, placed, cached),
+    );
+  };
+
+  /** Applies kind by kind, in the order of `owns`. A child that fails does not hold back the others. */
+  readonly applyAll =
+    <const Drafts extends readonly Draft[]>(drafts: Drafts): Step<Applied<Drafts>> =>
+    async () => {
+      const results = new Map<Draft, E.Either<Failure, KubeObject>>();
+      const byRules = Map.groupBy(drafts, ({ kind }) => this.#rulesFor(kind));
+      for (const rules of this.#options.kinds) {
+        await inBatches(byRules.get(rules) ?? [], async (draft) => results.set(draft, await this.apply(draft)()));
+      }
+      const ordered = drafts.flatMap((draft) => results.get(draft) ?? []);
+      return (await allOf(ordered.map(TE.fromEither))()) as E.Either<Failure, Applied<Drafts>>;
+    };
+
+  /** `applyAll`, then `prune`: for a whole plan, when the pass may go on to wait for its result. */
+  readonly converge = <const Drafts extends readonly Draft[]>(drafts: Drafts): Step<Applied<Drafts>> =>
+    pipe(
+      this.applyAll(drafts),
+      TE.tap(() => this.prune()),
+    );
+
+  /** For what is made once and never rewritten, such as a generated key or a Job. `make` runs only if it is missing. */
+  ensure<T extends KubeObject, B extends Body>(
+    kind: Kind<T, B>,
+    target: Target,
+    make: () => NoInfer<B> | Promise<NoInfer<B>>,
+  ): Step<T> {
+    const { metadata } = this.#placed(kind, { metadata: target });
+    const body = async (): Promise<Body> => {
+      const made = await make();
+      return { ...made, metadata: { ...made.metadata, name: metadata.name, namespace: metadata.namespace } };
+    };
+    return this.#write(kind, metadata, (placement, cached) => this.#options.applier.ensure(placement, body, cached));
+  }
+
+  /** The children of a kind that exist now, those being deleted included. */
+  list<T extends KubeObject>(kind: Kind<T>): Step<readonly T[]> {
+    return pipe(this.#entries(kind), TE.map(decodedOf));
+  }
+
+  /** Spares an existing child from pruning in this pass, without applying it. */
+  keep(kind: Kind, target: Target): void {
+    this.#wanted.add(childId(kind, this.#placed(kind, { metadata: target }).metadata));
+  }
+
+  /**
+   * Deletes the children that this pass has not applied or kept, of these kinds or of all. Kinds go in the reverse order
+   * of `owns`, each once the one before has vanished. The kit calls it after every successful pass.
+   */
+  prune(...kinds: readonly Kind[]): Step<void> {
+    const chosen =
+      kinds.length > 0
+        ? this.#chosen(kinds)
+        : this.#options.kinds.filter(({ lifetime = 'plan' }) => lifetime === 'plan');
+    return pipe(
+      this.#sweep(chosen, (kind, { metadata }) => !this.#wanted.has(childId(kind, metadata))),
+      TE.map(constVoid),
+    );
+  }
+
+  /** Deletes all children, of these kinds or of all, in the same order. Waits until they have vanished. */
+  teardown(...kinds: readonly Kind[]): Step<void> {
+    const chosen =
+      kinds.length > 0 ? this.#chosen(kinds) : this.#options.kinds.filter(({ lifetime }) => lifetime !== 'independent');
+    return pipe(
+      this.#sweep(chosen, () => true),
+      TE.flatMapEither(untilGone),
+    );
+  }
+
+  /** Deletes one child, if it is ours, and waits until it has vanished. */
+  remove(kind: Kind, target: Target): Step<void> {
+    const key = keyOf(this.#placed(kind, { metadata: target }).metadata);
+    return pipe(
+      this.#sweep(this.#chosen([kind]), (_, { metadata }) => keyOf(metadata) === key),
+      TE.flatMapEither(untilGone),
+    );
+  }
+
+  /** Gives a description of what is still there. */
+  #sweep(kinds: readonly ChildKind[], unwanted: (kind: Kind, child: KubeObject) => boolean): Step<readonly string[]> {
+    return async () => {
+      for (const rules of kinds.toReversed()) {
+        const found = await pipe(this.#entries(rules.of), ifNotInstalled([]))();
+        if (E.isLeft(found)) return found;
+        const doomed = found.right.filter(({ object }) => unwanted(rules.of, object));
+        if (doomed.length === 0) continue;
+        const standing = doomed.filter(({ object }) => !isDeleting(object));
+        const deleted = await this.#options.reader.call((client) =>
+          inBatches(standing, ({ object }) => client.delete(rules.of, object.metadata, rules)),
+        )();
+        return pipe(
+          deleted,
+          E.map(() => doomed.map((entry) => describeLeftover(rules, entry))),
+        );
+      }
+      return E.right([]);
+    };
+  }
+
+  #write<T extends KubeObject>(
+    kind: Kind<T>,
+    target: Target,
+    write: (placement: Placement, cached: Entry<T> | undefined) => Promise<E.Either<Failure, KubeObject>>,
+  ): Step<T> {
+    const { owner, reader, dependencies } = this.#options;
+    const rules = this.#rulesFor(kind);
+    if (!mayPlace(owner, rules, target.namespace))
+      throw new Error(`${kind.kind} is placed in another namespace without anyNamespace`);
+    return pipe(
+      TE.fromIO(() => this.#wanted.add(childId(kind, target))),
+      TE.flatMap(() => this.#store(kind)),
+      TE.flatMap((store) =>
+        reader.call(async (client) => {
+          const written = await write({ client, owner, rules }, store.get(keyOf(target), dependencies));
+          return pipe(
+            written,
+            E.map((object) => decodeOrThrow(kind, object)),
+          );
+        }),
+      ),
+      TE.flatMapEither((written) => written),
+    );
+  }
+
+  #entries<T extends KubeObject>(kind: Kind<T>): Step<readonly Entry<T>[]> {
+    const { owner, dependencies } = this.#options;
+    const rules = this.#rulesFor(kind);
+    return pipe(
+      this.#store(kind),
+      TE.map((store) =>
+        store.lookup(BY_OWNER, BY_OWNER, owner.id, dependencies).filter(({ object }) => owns(owner, rules, object)),
+      ),
+    );
+  }
+
+  #store<T extends KubeObject>(kind: Kind<T>): Step<Store<T>> {
+    const { reader, owner, listener } = this.#options;
+    return pipe(
+      reader.store(childSource(kind, owner.operator)),
+      TE.tapIO((store) => () => store.listeners.add(listener)),
+    );
+  }
+
+  #chosen(kinds: readonly Kind[]): readonly ChildKind[] {
+    const named = new Set(kinds.map((kind) => this.#rulesFor(kind)));
+    return this.#options.kinds.filter((rules) => named.has(rules));
+  }
+
+  #rulesFor(kind: Kind): ChildKind {
+    const rules = this.#options.kinds.find(({ of }) => of.kind === kind.kind && of.apiVersion === kind.apiVersion);
+    if (!rules) throw new Error(`${qualifiedName(kind)} is used as a child without being declared in owns`);
+    return rules;
+  }
+
+  #placed(kind: Kind, body: Body): Body {
+    const namespace = kind.namespaced ? (body.metadata.namespace ?? this.#options.owner.namespace) : undefined;
+    return { ...body, metadata: { ...body.metadata, namespace } };
+  }
+}
+
+type Applied<Drafts> = { -readonly [K in keyof Drafts]: Drafts[K] extends Draft<infer T> ? T : never };
+
+function childId(kind: Kind, target: Target): string {
+  return `${qualifiedName(kind)}/${keyOf(target)}`;
+}
+
+async function inBatches<A>(items: readonly A[], work: (item: A) => Promise<unknown>): Promise<void> {
+  for (let start = 0; start < items.length; start += PARALLEL_WRITES) {
+    // Settled first, so that no write outlives the pass.
+    const batch = items.slice(start, start + PARALLEL_WRITES).map(work);
+    await Promise.allSettled(batch);
+    await Promise.all(batch);
+  }
+}
+
+function describeLeftover(rules: ChildKind, { object, problem }: Entry<KubeObject>): string {
+  const { name, finalizers = [] } = object.metadata;
+  const byFinalizers = finalizers.length > 0 ? `held by ${finalizers.join(', ')}` : undefined;
+  const why = (problem === undefined ? rules.heldBy?.(object) : undefined) ?? byFinalizers;
+  return `${rules.of.kind} ${name}${why ? ` (${why})` : ''}`;
+}
+
+function untilGone(leftovers: readonly string[]): E.Either<Failure, void> {
+  return leftovers.length === 0
+    ? E.right(undefined)
+    : E.left(waiting('WaitingForChildren', `waiting for the removal of ${listed(leftovers)}`));
+}

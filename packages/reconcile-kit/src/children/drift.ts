@@ -1,0 +1,66 @@
+import { APPLIED_ANNOTATION, isRecord, parseQuantity, type Body, type KubeObject } from '@keelson/api';
+import type { Entry, FieldSet } from '../cache/entry.ts';
+
+/**
+ * Whether applying `wanted` would change nothing. It needs no memory of earlier passes, so it holds after a restart:
+ * the digest shows that the plan is the same, and the values and field ownership that nobody edited the result.
+ */
+export function isCurrent(wanted: Body, { object, applied }: Entry<KubeObject>): boolean {
+  if (object.metadata.annotations?.[APPLIED_ANNOTATION] !== wanted.metadata.annotations?.[APPLIED_ANNOTATION])
+    return false;
+  const { metadata, ...content } = wanted;
+  const { ownerReferences = [], finalizers = [], ...plainMetadata } = metadata;
+  return (
+    covers(object.metadata, plainMetadata) &&
+    ownerReferences.every(({ uid }) => object.metadata.ownerReferences?.some((live) => live.uid === uid)) &&
+    finalizers.every((name) => object.metadata.finalizers?.includes(name)) &&
+    matches(object, content, applied ?? {}, false)
+  );
+}
+
+/** Whether `live` holds every value of `wanted`, allowing for defaults and for the forms that the API server stores. */
+export function covers(live: unknown, wanted: unknown): boolean {
+  return matches(live, wanted, undefined, false);
+}
+
+const QUANTITY_MAPS = new Set(['requests', 'limits', 'hard', 'capacity', 'minAllowed', 'maxAllowed', 'emptyDir']);
+
+/** `held` is our part of the field ownership at this place; undefined inside a value that is owned as a whole. */
+function matches(live: unknown, wanted: unknown, held: FieldSet | undefined, quantities: boolean): boolean {
+  if (wanted === undefined || wanted === null || live === wanted) return true;
+  if (live === undefined || live === null) return isEmpty(wanted);
+  if (Array.isArray(wanted)) return Array.isArray(live) && listMatches(live, wanted, held);
+  if (isRecord(wanted)) return isRecord(live) && recordMatches(live, wanted, held, quantities);
+  return quantities && quantityOf(live) !== undefined && quantityOf(live) === quantityOf(wanted);
+}
+
+function recordMatches(
+  live: Record<string, unknown>,
+  wanted: Record<string, unknown>,
+  held: FieldSet | undefined,
+  quantities: boolean,
+): boolean {
+  return Object.entries(wanted).every(([key, value]) => {
+    const below = held?.[`f:${key}`];
+    // An edit takes a field from us. That shows even an addition inside an atomic map or list, which values alone do not.
+    if (held && below === undefined && !isEmpty(value)) return false;
+    const granular = isRecord(below) && Object.keys(below).length > 0 ? below : undefined;
+    return matches(live[key], value, granular, quantities || QUANTITY_MAPS.has(key));
+  });
+}
+
+function listMatches(live: readonly unknown[], wanted: readonly unknown[], held: FieldSet | undefined): boolean {
+  // Others may add items to a list that is owned item by item, and applying would not remove them.
+  if (held) return wanted.every((item) => live.some((candidate) => covers(candidate, item)));
+  return live.length === wanted.length && wanted.every((item, position) => covers(live[position], item));
+}
+
+/** Built-in kinds store these as absent. */
+function isEmpty(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  return isRecord(value) ? Object.values(value).every(isEmpty) : !value;
+}
+
+function quantityOf(value: unknown): number | undefined {
+  return typeof value === 'string' || typeof value === 'number' ? parseQuantity(value) : undefined;
+}

@@ -1,0 +1,73 @@
+import { Agent, type AgentOptions, type RequestOptions } from 'node:https';
+import { digest } from '../util.ts';
+import type { ConfigLoader } from './kubeconfig.ts';
+
+/** Where requests go, and what they carry to be let in. */
+export interface Endpoint {
+  readonly server: URL;
+  readonly options: RequestOptions;
+  readonly headers: Readonly<Record<string, string>>;
+}
+
+const CREDENTIALS_MAX_AGE_MS = 60_000;
+/** Shorter than the idle limits of the API server and of common load balancers. */
+const IDLE_SOCKET_MS = 30_000;
+
+/** Keeps a pool of connections to one API server, and the credentials fresh. */
+export class Connection {
+  readonly #load: ConfigLoader;
+  #current: { readonly endpoint: Promise<Endpoint>; readonly expires: number } | undefined;
+  #pool: { readonly agent: Agent; readonly tlsDigest: string } | undefined;
+
+  constructor(load: ConfigLoader) {
+    this.#load = load;
+  }
+
+  endpoint(): Promise<Endpoint> {
+    if (!this.#current || this.#current.expires < performance.now()) {
+      const endpoint = this.#resolve();
+      endpoint.catch(() => this.expire());
+      this.#current = { endpoint, expires: performance.now() + CREDENTIALS_MAX_AGE_MS };
+    }
+    return this.#current.endpoint;
+  }
+
+  /** Makes the next request read the credentials again. */
+  expire(): void {
+    this.#current = undefined;
+  }
+
+  close(): void {
+    this.#pool?.agent.destroy();
+  }
+
+  async #resolve(): Promise<Endpoint> {
+    const config = this.#load();
+    const cluster = config.getCurrentCluster();
+    if (!cluster) throw new Error('the kubeconfig has no current context with a cluster');
+    const server = new URL(cluster.server);
+    if (server.protocol !== 'https:') throw new Error(`the API server address must start with https://`);
+
+    const resolved: RequestOptions & { headers: Record<string, string> } = { headers: {} };
+    await config.applyToHTTPSOptions(resolved);
+    const { ca, cert, key, rejectUnauthorized = true, auth, headers } = resolved;
+    const tls = {
+      ca,
+      cert,
+      key,
+      rejectUnauthorized,
+      ...(cluster.tlsServerName && { servername: cluster.tlsServerName }),
+    };
+    const options = cluster.proxyUrl ? { ...tls, agent: resolved.agent } : { agent: this.#agentFor(tls) };
+    return { server, options: { ...options, auth }, headers };
+  }
+
+  #agentFor(tls: AgentOptions): Agent {
+    const tlsDigest = digest(tls);
+    if (this.#pool?.tlsDigest !== tlsDigest) {
+      // The old pool is left to drain: its watches are still good.
+      this.#pool = { tlsDigest, agent: new Agent({ ...tls, keepAlive: true, timeout: IDLE_SOCKET_MS }) };
+    }
+    return this.#pool.agent;
+  }
+}

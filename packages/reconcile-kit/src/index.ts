@@ -1,0 +1,34 @@
+// Writing a controller
+export { ifNotInstalled, KIND_NOT_INSTALLED, whenReady, type Reader } from './cache/reader.ts';
+export { TARGET_CLUSTER_UNAVAILABLE, type ClusterRegistry } from './cache/remote-clusters.ts';
+export { byName, index, OWN_NAMESPACE, watched, type Index, type Readable, type Source } from './cache/source.ts';
+export { NAME_TAKEN } from './children/applier.ts';
+export { child, type ChildKind } from './children/child-kind.ts';
+export type { Children } from './children/children.ts';
+export { covers } from './children/drift.ts';
+export type { Context } from './controller/context.ts';
+export { controller, type Controller, type Done, type ObjectGauge, type Verdict } from './controller/definition.ts';
+export type { Explanation, StatusPatch } from './controller/status.ts';
+export * from './failure.ts';
+export { may, type Permission } from './permission.ts';
+export { secretData, secretText } from './secrets.ts';
+export { backoffMs, digest, listed, messageOf, pause } from './util.ts';
+export { validating, type Admission, type Findings, type Webhook } from './webhook/admission.ts';
+
+// Running an operator
+export { createLogger, type Logger } from './log.ts';
+export { defineOperator, type Operator, type Parts } from './operator/definition.ts';
+export { flagName, standardFlags, type StandardFlags } from './operator/flags.ts';
+export { runOperator } from './operator/main.ts';
+export { Manager } from './operator/manager.ts';
+export { rulesOf, type Rules } from './operator/rbac.ts';
+export type { Runtime, Task } from './operator/runtime.ts';
+export { webhookNames } from './webhook/certificates.ts';
+
+// Talking to an API server directly
+export { ApiError, hasCode, ignoring } from './client/api-error.ts';
+export { Client, manifestOf } from './client/client.ts';
+export { kubeconfigFile, kubeconfigFromEnvironment, type ConfigLoader } from './client/kubeconfig.ts';
+export type { Scope, Target } from './client/paths.ts';
+export { Transport } from './client/transport.ts';
+export { undecoded } from './client/wire.ts';

@@ -1,0 +1,47 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { kubeconfigFromEnvironment } from '../client/kubeconfig.ts';
+import { createLogger } from '../log.ts';
+import { messageOf } from '../util.ts';
+import type { Operator } from './definition.ts';
+import { parseFlags } from './flags.ts';
+import { Manager } from './manager.ts';
+
+const SERVICE_ACCOUNT_NAMESPACE = '/var/run/secrets/kubernetes.io/serviceaccount/namespace';
+
+/** The whole of an operator's `main.ts`. SIGTERM stops it in order, and SIGUSR2 runs a pass over every object. */
+export async function runOperator(operator: Operator): Promise<never> {
+  const { standard, settings } = parseFlags(operator, process.argv.slice(2));
+  const log = createLogger(standard.logLevel);
+  try {
+    const config = kubeconfigFromEnvironment();
+    if (!config().getCurrentCluster()) throw new Error('the kubeconfig has no current context with a cluster');
+    const flags = { ...standard, leaderElect: standard.leaderElect && !operator.leaderless };
+    const manager = new Manager({
+      name: operator.name,
+      parts: operator.parts(settings),
+      flags,
+      config,
+      namespace: ownNamespace(),
+      log,
+    });
+    manager.metrics.collectProcessMetrics();
+    for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => manager.stop());
+    process.on('SIGUSR2', () => {
+      manager.resync();
+      log.info('resync queued');
+    });
+    await manager.run();
+    log.info('stopped');
+    process.exit(0);
+  } catch (error) {
+    process.stderr.write(`keelson-${operator.name}: ${messageOf(error)}\n`);
+    process.exit(1);
+  }
+}
+
+function ownNamespace(): string {
+  const given = process.env['POD_NAMESPACE'];
+  if (given) return given;
+  if (existsSync(SERVICE_ACCOUNT_NAMESPACE)) return readFileSync(SERVICE_ACCOUNT_NAMESPACE, 'utf8').trim();
+  throw new Error("set POD_NAMESPACE to the namespace that holds the operator's lease");
+}
