@@ -230,6 +230,12 @@ importers:
       '@jest/globals':
         specifier: 30.5.2
         version: 30.5.2(supports-color@8.1.1)
+      '@keelson/devtools':
+        specifier: workspace:*
+        version: link:packages/devtools
+      '@keelson/testing':
+        specifier: workspace:*
+        version: link:packages/testing
       '@swc/core':
         specifier: 1.16.31
         version: 1.16.31
@@ -360,10 +366,9 @@ importers:
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
-    devDependencies:
-      '@keelson/testing':
-        specifier: workspace:*
-        version: link:../testing
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/router:
     dependencies:

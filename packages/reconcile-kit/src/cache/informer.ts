@@ -76,7 +76,9 @@ export class Informer<T extends KubeObject> {
   async #resolveDoubts(): Promise<void> {
     const checks = [...this.#doubts].map(([key, doubt]) => {
       doubt.check ??= this.#reread(doubt.target).then(
-        () => void (this.#doubts.get(key) === doubt && this.#doubts.delete(key)),
+        () => {
+          if (this.#doubts.get(key) === doubt) this.#doubts.delete(key);
+        },
         (error: unknown) => {
           doubt.check = undefined;
           throw error;

@@ -45,6 +45,8 @@ function recordMatches(
     // An edit takes a field from us. That shows even an addition inside an atomic map or list, which values alone do not.
     if (held && below === undefined && !isEmpty(value)) return false;
     const granular = isRecord(below) && Object.keys(below).length > 0 ? below : undefined;
+    // A map that we hold as a whole has nothing in it but ours.
+    if (held && !granular && isRecord(value) && !isEmpty(value) && !covers(value, live[key])) return false;
     return matches(live[key], value, granular, quantities || QUANTITY_MAPS.has(key));
   });
 }

@@ -1,0 +1,21 @@
+{{/* Everything that runs one operator, from the chart's generated operator.yaml. */}}
+{{- define "keelson.operator" -}}
+{{ include "keelson.rbac" (list . "operator") }}
+---
+{{ include "keelson.deployment" . }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {{- include "keelson.metadata" (list . "") | nindent 2 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "keelson.selector" (list . "operator") | nindent 6 }}
+---
+{{ include "keelson.metrics" . }}
+{{- if (.Files.Get "operator.yaml" | fromYaml).servesWebhooks }}
+---
+{{ include "keelson.webhook" . }}
+{{- end }}
+{{- end -}}

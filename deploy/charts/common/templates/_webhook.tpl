@@ -1,0 +1,50 @@
+{{- define "keelson.webhook" -}}
+{{- $name := include "keelson.name" . -}}
+apiVersion: v1
+kind: Service
+metadata: {{- include "keelson.metadata" (list . "-webhook") | nindent 2 }}
+spec:
+  selector: {{- include "keelson.selector" (list . "operator") | nindent 4 }}
+  ports:
+    - { name: webhook, port: 443, targetPort: webhook }
+{{- with (.Files.Get "operator.yaml" | fromYaml).webhooks }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: {{ $name }}
+  labels: {{- include "keelson.labels" (list $ "operator") | nindent 4 }}
+  {{- if $.Values.webhook.certManager }}
+  annotations:
+    cert-manager.io/inject-ca-from: {{ $.Release.Namespace }}/{{ $name }}-webhook
+  {{- end }}
+webhooks:
+  {{- range . }}
+  - clientConfig:
+      service:
+        name: {{ $name }}-webhook
+        namespace: {{ $.Release.Namespace | quote }}
+        path: {{ .path }}
+    {{- toYaml .registration | nindent 4 }}
+  {{- end }}
+{{- end }}
+{{- if .Values.webhook.certManager }}
+---
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata: {{- include "keelson.metadata" (list . "-webhook") | nindent 2 }}
+spec:
+  selfSigned: {}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata: {{- include "keelson.metadata" (list . "-webhook") | nindent 2 }}
+spec:
+  secretName: {{ $name }}-webhook-tls
+  dnsNames:
+    - {{ $name }}-webhook.{{ .Release.Namespace }}.svc
+  issuerRef:
+    kind: Issuer
+    name: {{ $name }}-webhook
+{{- end }}
+{{- end -}}

@@ -1,0 +1,17 @@
+import type { Fields, Kind } from '@keelson/api';
+import type { Operator } from '@keelson/reconcile-kit';
+
+/** What `operators/<name>/src/chart.ts` exports as `chart`. The chart's files and reference pages are generated from it. */
+export interface ChartDefinition {
+  readonly operator: Operator;
+  /** The kinds whose CRDs the chart installs. */
+  readonly kinds: readonly Kind[];
+  /** Settings that name one of our images. `{ routerImage: 'router' }` makes it `<registry>/keelson-router:<tag>` unless set. */
+  readonly images?: Readonly<Record<string, string>>;
+  /** A setting that follows `image.pullPolicy` unless set. */
+  readonly pullPolicySetting?: string;
+  /** Values that only the chart's own templates read. */
+  readonly values?: Fields;
+  /** Other programs of the chart. Its templates get their permissions from `keelson.rbac`. */
+  readonly programs?: Readonly<Record<string, Operator>>;
+}

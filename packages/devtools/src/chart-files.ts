@@ -1,0 +1,63 @@
+import { crdOf, type Kind } from '@keelson/api';
+import { flagName, rulesOf } from '@keelson/reconcile-kit';
+import { stringify } from 'yaml';
+import type { ChartDefinition } from './chart-definition.ts';
+import { commonValues, ownValues, propertiesOf, valuesSchema, valuesYaml, webhookValues } from './chart-values.ts';
+import { VERSION } from './workspace.ts';
+
+const NOTICE = 'Written by `make generate`. Do not edit.';
+
+/** In YAML 1.1, which Kubernetes reads, words such as `Off` and `y` need quotes. */
+export function toYaml(value: unknown): string {
+  return stringify(JSON.parse(JSON.stringify(value)), { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
+}
+
+/** The generated files of a chart, by their path in it. Other templates may stand beside them. */
+export function chartFiles(chart: ChartDefinition): Record<string, string> {
+  const { operator, kinds } = chart;
+  const { webhooks = [] } = operator.parts({});
+  const shared = propertiesOf({ ...commonValues, ...(webhooks.length > 0 && webhookValues) });
+  const own = ownValues(chart);
+  const clash = Object.keys(own).find((name) => name in shared);
+  if (clash) throw new Error(`chart ${operator.name} redefines the common value ${clash}`);
+
+  const description = {
+    name: operator.name,
+    settings: Object.keys(operator.settings).map((value) => ({
+      value,
+      flag: flagName(value),
+      image: chart.images?.[value],
+      pullPolicy: value === chart.pullPolicySetting || undefined,
+    })),
+    servesWebhooks: webhooks.length > 0,
+    webhooks: webhooks.flatMap(({ path, registration }) => (registration ? { path, registration } : [])),
+    rules: Object.fromEntries(
+      Object.entries({ operator, ...chart.programs }).map(([name, program]) => [name, rulesOf(program)]),
+    ),
+  };
+  const metadata = {
+    apiVersion: 'v2',
+    name: `keelson-${operator.name}`,
+    description: operator.description,
+    type: 'application',
+    version: VERSION,
+    appVersion: VERSION,
+    kubeVersion: '>=1.33.0-0',
+    dependencies: [{ name: 'keelson-common', version: '*', repository: 'file://../common' }],
+  };
+  return {
+    'Chart.yaml': `# ${NOTICE}\n${toYaml(metadata)}`,
+    'values.yaml': `# ${NOTICE}\n\n${valuesYaml({ ...own, ...shared })}`,
+    'values.schema.json': `${JSON.stringify(valuesSchema({ ...own, ...shared }), undefined, 2)}\n`,
+    'operator.yaml': `# ${NOTICE} The library chart reads it.\n${toYaml(description)}`,
+    'templates/operator.yaml': `{{- /* ${NOTICE} */ -}}\n{{ include "keelson.operator" . }}\n`,
+    ...Object.fromEntries(kinds.map((kind) => [`templates/crds/${kind.plural}.${kind.group}.yaml`, crdTemplate(kind)])),
+  };
+}
+
+/** As a template it is upgraded with the chart, and the policy keeps it, with the users' objects, on uninstall. */
+function crdTemplate(kind: Kind): string {
+  const crd = crdOf(kind);
+  const kept = { ...crd, metadata: { ...crd.metadata, annotations: { 'helm.sh/resource-policy': 'keep' } } };
+  return `# ${NOTICE}\n${toYaml(kept).replaceAll('{{', '{{ "{{" }}')}`;
+}

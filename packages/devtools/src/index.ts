@@ -1,0 +1,6 @@
+export { buildOperator, buildProgram, bundle, vendorLibraryChart } from './build.ts';
+export type { ChartDefinition } from './chart-definition.ts';
+export { chartFiles, toYaml } from './chart-files.ts';
+export { filesUnder } from './files.ts';
+export { loadCharts, staleFiles } from './generate.ts';
+export { chartFolder, operatorsWith, ROOT, VERSION } from './workspace.ts';

@@ -1,0 +1,4 @@
+import { runOperator } from '../../src/index.ts';
+import { operator } from './operator.ts';
+
+await runOperator(operator);

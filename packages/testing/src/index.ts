@@ -1,0 +1,15 @@
+export { ApiProxy, type Fault, type SeenRequest } from './api-proxy.ts';
+export {
+  installChart,
+  OPERATOR_NAMESPACE,
+  renderChart,
+  type ChartOptions,
+  type InstalledChart,
+  type StartOptions,
+} from './chart.ts';
+export { ControlPlane, type ControlPlaneOptions } from './control-plane.ts';
+export { freePort, Process, run } from './process.ts';
+export { RunningOperator, type Launch } from './running-operator.ts';
+export { runStandIn, type RunningStandIn } from './stand-in.ts';
+export { crdText, upstreamManifests, type UpstreamManifest } from './upstream.ts';
+export { eventually, waitFor, waitForGone, waitForReady, waitForReason, witnesses, type WaitOptions } from './wait.ts';
