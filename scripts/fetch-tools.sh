@@ -1,0 +1,104 @@
+#!/usr/bin/env bash
+# Provides the programs of tools.sh that a purpose needs, in KEELSON_TOOLS_DIR/bin: from PATH if the version suits,
+# else from conda-forge through micromamba, else from their makers. Needs no root.
+# KEELSON_DOWNLOAD_MIRROR replaces "https:/" in the makers' addresses.
+set -euo pipefail
+purpose=$1
+pins=$(dirname "$0")/tools.sh
+tools=$KEELSON_TOOLS_DIR
+PATH=$tools/bin:$PATH
+
+os=$(uname -s | tr '[:upper:]' '[:lower:]')
+arch=$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+suits() {
+  # shellcheck disable=SC2086
+  [[ $("$1" $asks 2>/dev/null </dev/null) =~ [0-9]+[.-][0-9]+[.-][0-9]+ && ${BASH_REMATCH[0]} =~ ^$accepts ]]
+}
+
+# Calls $action, with the fields of tools.sh set, for a tool that is needed and is not there yet.
+tool() {
+  local name=$1 for accepts asks=--version conda url sums='' path=''
+  local "${@:2}"
+  [[ " $for " == *" $purpose "* ]] || return 0
+  hash -r
+  suits "$name" || "$action"
+}
+
+each_missing_tool() {
+  local action=$1
+  # shellcheck source=scripts/tools.sh
+  source "$pins"
+}
+
+adopt() {
+  mkdir -p "$tools/bin"
+  ln -sf "$1" "$tools/bin/$name"
+  if [ "$name" = node ]; then ln -sf "$(dirname "$1")"/np{m,x} "$tools/bin/"; fi
+}
+
+print_conda_package() { echo "$conda"; }
+
+adopt_from_conda() { if suits "$tools/conda/bin/$name"; then adopt "$tools/conda/bin/$name"; fi; }
+
+install_with_micromamba() {
+  local verb=create
+  [ ! -d "$tools/conda/conda-meta" ] || verb=install
+  echo "Installing from conda-forge into $tools: $*"
+  micromamba "$verb" --yes --quiet --root-prefix "$tools/mamba" --prefix "$tools/conda" \
+    --override-channels --channel conda-forge "$@" >/dev/null
+}
+
+fetch() {
+  local address=${1/#https:\//${KEELSON_DOWNLOAD_MIRROR:-https:/}}
+  curl --fail --silent --show-error --location --retry 2 --connect-timeout 20 --output "$2" "$address" ||
+    fail "Could not download $address. Put $name on PATH, install micromamba, or set KEELSON_DOWNLOAD_MIRROR."
+}
+
+sha256_of() { if command -v sha256sum >/dev/null; then sha256sum <"$1"; else shasum -a 256 <"$1"; fi; }
+
+# A file of sums lists many downloads by name, or holds the sum of just one.
+published_sum() {
+  awk -v file="$2" '{ sum = $1; sub(/^(\*|\.\/)/, "", $2) } $2 == file { named = sum } END { print NR == 1 ? sum : named }' "$1"
+}
+
+download() {
+  local file=${url##*/} home=$tools/downloads/$name expected actual
+  echo "Downloading $url"
+  rm -rf "$home"
+  mkdir -p "$home"
+  fetch "$url" "$home/$file"
+  fetch "${sums:-$url.sha256}" "$home/sums"
+  expected=$(published_sum "$home/sums" "$file")
+  actual=$(sha256_of "$home/$file")
+  if [ "${actual%% *}" != "$expected" ]; then
+    rm -rf "$home"
+    fail "$file has the SHA-256 ${actual%% *}, but its makers publish ${expected:-none}. It was not installed."
+  fi
+
+  case $file in
+    *.tar.gz | *.tgz) tar -xzf "$home/$file" -C "$home" --no-same-owner ;;
+    *.zip) unzip -q "$home/$file" -d "$home" ;;
+  esac
+  local program=$home/${path:-$file}
+  [ -f "$program" ] || make --silent -C "$(dirname "$program")" "$name" >/dev/null
+  [ -z "$path" ] || rm "$home/$file"
+  chmod +x "$program"
+  suits "$program" || fail "$program does not run on this machine. Put a working $name on PATH."
+  adopt "$program"
+}
+
+packages=$(each_missing_tool print_conda_package | sort -u)
+[ -n "$packages" ] || exit 0
+
+if command -v micromamba >/dev/null; then
+  # shellcheck disable=SC2086
+  install_with_micromamba $packages || echo "micromamba failed, so trying the makers' downloads" >&2
+  each_missing_tool adopt_from_conda
+fi
+each_missing_tool download

@@ -1,0 +1,62 @@
+# shellcheck shell=bash disable=SC2154
+# Every program that set-up fetches, with its version. pnpm's stands in package.json, where pnpm itself checks it.
+#
+#   for      the purposes that need it
+#   accepts  the versions that will do when it is on PATH, as a regular expression
+#   asks     the arguments that make it print its version (default: --version)
+#   conda    its conda-forge package
+#   url      its makers' download, and sums their SHA-256 file (default: the download's name and .sha256)
+#   path     where it is in the archive
+
+node=24.16.0
+kubernetes=1.34.3
+etcd=3.4.16
+helm=4.2.0
+coredns=1.8.4
+kind=0.31.0
+minio=2025-01-20T14-49-07Z
+rclone=1.73.3
+zstd=1.5.7
+
+archive=node-v$node-$os-${arch/amd64/x64}
+tool node for='node test images lab kind existing' accepts='24\.' conda="nodejs=$node" \
+  url="https://nodejs.org/dist/v$node/$archive.tar.gz" sums="https://nodejs.org/dist/v$node/SHASUMS256.txt" \
+  path="$archive/bin/node"
+
+kubernetes_tool() {
+  tool "$1" for="$2" conda="kubernetes-$3=$kubernetes" accepts="${kubernetes%.*}\." \
+    url="https://dl.k8s.io/release/v$kubernetes/bin/$os/$arch/$1" "${@:4}"
+}
+kubernetes_tool kubectl 'test lab kind existing' client asks='version --client' accepts='1\.3[3-5]\.'
+kubernetes_tool kube-apiserver 'test lab' server
+kubernetes_tool kube-controller-manager 'test lab' server
+kubernetes_tool kube-scheduler lab server
+kubernetes_tool kubelet lab node
+kubernetes_tool kube-proxy lab node
+
+release=https://github.com/etcd-io/etcd/releases/download/v$etcd
+tool etcd for='test lab' accepts='3\.[4-6]\.' conda="etcd=$etcd" \
+  url="$release/etcd-v$etcd-$os-$arch.tar.gz" sums="$release/SHA256SUMS" path="etcd-v$etcd-$os-$arch/etcd"
+
+archive=https://get.helm.sh/helm-v$helm-$os-$arch.tar.gz
+tool helm for='test lab kind existing' accepts='(3\.(1[4-9]|[2-9][0-9])|4)\.' asks='version --short' \
+  conda="kubernetes-helm=$helm" url="$archive" sums="$archive.sha256sum" path="$os-$arch/helm"
+
+tool coredns for=lab accepts='1\.([89]|[1-9][0-9])\.' conda="coredns=$coredns" \
+  url="https://github.com/coredns/coredns/releases/download/v$coredns/coredns_${coredns}_${os}_$arch.tgz" path=coredns
+
+binary=https://github.com/kubernetes-sigs/kind/releases/download/v$kind/kind-$os-$arch
+tool kind for=kind accepts='0\.3[0-9]\.' conda="kubernetes-kind=$kind" url="$binary" sums="$binary.sha256sum"
+
+binary=https://dl.min.io/server/minio/release/$os-$arch/archive/minio.RELEASE.$minio
+tool minio for=test accepts='202[5-9]-' conda="minio-server=$(tr -- -T . <<<"${minio%Z}")" \
+  url="$binary" sums="$binary.sha256sum"
+
+archive=rclone-v$rclone-${os/darwin/osx}-$arch
+tool rclone for=test accepts='1\.[6-9][0-9]\.' conda="rclone=$rclone" \
+  url="https://downloads.rclone.org/v$rclone/$archive.zip" sums="https://downloads.rclone.org/v$rclone/SHA256SUMS" \
+  path="$archive/rclone"
+
+# Its makers publish only the source, which is built here.
+tool zstd for=test accepts='1\.[5-9]\.' conda="zstd=$zstd" \
+  url="https://github.com/facebook/zstd/releases/download/v$zstd/zstd-$zstd.tar.gz" path="zstd-$zstd/programs/zstd"
