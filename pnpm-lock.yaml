@@ -296,6 +296,13 @@ importers:
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
+    devDependencies:
+      '@jest/globals':
+        specifier: 30.5.2
+        version: 30.5.2(supports-color@8.1.1)
+      jest-environment-node:
+        specifier: 30.5.2
+        version: 30.5.2
 
   packages/api:
     dependencies:

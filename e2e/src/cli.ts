@@ -1,0 +1,103 @@
+// What the Makefile's cluster and image targets run.
+import { globSync, writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { basename, join } from 'node:path';
+import { Command, Option } from 'commander';
+import { buildImages } from './images/build.ts';
+import { defaultEngine, loadImages } from './images/load.ts';
+import { imageNames, imageRef } from './images/recipe.ts';
+import { projectVersion, repoRoot } from './paths.ts';
+import { stopKeptKind } from './providers/kind.ts';
+import { stopKeptLab } from './providers/lab.ts';
+import { providers, runOnCluster, sayHowToUse } from './providers/session.ts';
+import { currentSession, type ProviderName } from './providers/target.ts';
+import { messageOf, say, timed } from './system/progress.ts';
+import { interrupt } from './system/run.ts';
+
+interface ClusterOptions {
+  readonly cluster: ProviderName;
+  readonly keep: boolean;
+}
+
+const suiteFiles = (prefixes: readonly string[]): string[] => {
+  const all = globSync(join(repoRoot, 'e2e/suites/*.test.ts')).sort();
+  if (prefixes.length === 0) return all;
+  return prefixes.flatMap((prefix) => {
+    const files = all.filter((file) => basename(file).startsWith(prefix));
+    const names = all.map((file) => basename(file, '.test.ts')).join(', ');
+    if (files.length === 0) throw new Error(`No suite starts with "${prefix}". Set SUITE to one of: ${names}.`);
+    return files;
+  });
+};
+
+const program = new Command('e2e');
+
+const onCluster = (name: string): Command =>
+  program
+    .command(name)
+    .addOption(new Option('--cluster <provider>').choices(Object.keys(providers)).makeOptionMandatory())
+    .option('--keep', 'leave the cluster, and what ran on it, running', false);
+
+onCluster('suites')
+  .argument('[prefixes...]', 'run the suites whose names start with these')
+  .option('--only <pattern>', 'run the tests whose names match')
+  .action(async (prefixes: string[], { cluster, keep, only }: ClusterOptions & { only?: string }) => {
+    const node = [process.execPath, '--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
+    const jest = ['node_modules/jest/bin/jest.js', '--config=e2e/jest.config.js', '--runInBand'];
+    const chosen = [...(only ? ['--testNamePattern', only] : []), '--runTestsByPath', ...suiteFiles(prefixes)];
+    process.exitCode = await runOnCluster(cluster, keep, [...node, ...jest, ...chosen]);
+  });
+
+onCluster('run')
+  .argument('<file>', 'a program that uses the harness')
+  .action(async (file: string, { cluster, keep }: ClusterOptions) => {
+    process.exitCode = await runOnCluster(cluster, keep, [process.execPath, file]);
+  });
+
+onCluster('up').action(async ({ cluster }: ClusterOptions) => {
+  sayHowToUse((await providers[cluster].open({ keep: true })).target);
+});
+
+onCluster('down').action(({ cluster }: ClusterOptions) => (cluster === 'kind' ? stopKeptKind() : stopKeptLab()));
+
+program
+  .command('images')
+  .argument('[names...]', 'the images to build; all by default')
+  .option('--registry <registry>', 'the registry in their names', 'localhost')
+  .option('--tag <tag>', 'their tag', projectVersion())
+  .option('--push', 'push them as well', false)
+  .action(async (names: string[], { registry, tag, push }: { registry: string; tag: string; push: boolean }) => {
+    const engine = await defaultEngine();
+    for (const image of await buildImages(engine, names.length > 0 ? names : imageNames())) {
+      const ref = imageRef(image.name, tag, registry.replace(/\/+$/, ''));
+      await engine.tag(image.ref, ref);
+      if (push) await timed(`Pushing ${ref}`, () => engine.push(ref));
+      process.stdout.write(`${ref}\n`);
+    }
+  });
+
+program
+  .command('load', { hidden: true })
+  .argument('<names...>')
+  .requiredOption('--result <file>')
+  .action(async (names: string[], { result }: { result: string }) => {
+    writeFileSync(result, JSON.stringify(await loadImages(currentSession().target, names)));
+  });
+
+let interruptedBy: NodeJS.Signals | undefined;
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => {
+    interruptedBy ??= signal;
+    interrupt();
+  });
+}
+// A closed terminal must not stop the clean-up.
+process.stderr.on('error', () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  say(messageOf(error));
+  process.exitCode = 1;
+}
+if (interruptedBy !== undefined) process.exitCode = 128 + constants.signals[interruptedBy];

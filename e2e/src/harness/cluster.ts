@@ -1,0 +1,175 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { LoadedImages } from '../images/load.ts';
+import { imageRef } from '../images/recipe.ts';
+import { cliPath, repoRoot } from '../paths.ts';
+import { currentSession, type ProviderName, type Session } from '../providers/target.ts';
+import { withScratchDir } from '../system/files.ts';
+import { acquireLock } from '../system/lock.ts';
+import { run } from '../system/run.ts';
+import { waitUntil, type WaitOptions } from '../system/wait.ts';
+import { relayToLoopback, serviceFor, type Endpoint, type ServiceName } from './expose.ts';
+import { Kubectl, placement, type Placed } from './kubectl.ts';
+import { labControls, type LabControls } from './lab-controls.ts';
+import { helm, releaseLabel, sessionLabel, sweep, uninstall } from './sweep.ts';
+
+export interface ChartOptions {
+  /** The chart's images besides its operator's. All get the tag in the value `image.tag`. */
+  readonly images?: readonly string[];
+  readonly values?: Readonly<Record<string, unknown>>;
+}
+
+export interface Release extends LoadedImages {
+  readonly name: string;
+  readonly namespace: string;
+  uninstall(): Promise<void>;
+}
+
+type Labels = Readonly<Record<string, string>>;
+
+interface Condition {
+  readonly type: string;
+  readonly status: string;
+  readonly reason?: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+}
+
+const describeUnmet = (conditions: readonly Condition[]): string =>
+  conditions
+    .filter(({ status }) => status !== 'True')
+    .map(({ type, status, reason = '', message = '' }) => `${type}=${status} ${reason} ${message}`)
+    .join('\n');
+
+/** What suites and the demo do to a cluster, on any provider. */
+export class Cluster extends Kubectl {
+  readonly provider: ProviderName;
+  readonly #session: Session;
+  readonly #deferred: (() => unknown)[] = [];
+  readonly #nodeRepairs: (() => unknown)[] = [];
+  readonly #lockedCharts = new Set<string>();
+
+  constructor(session: Session = currentSession()) {
+    super(session.target.kubeconfig);
+    this.#session = session;
+    this.provider = session.target.provider;
+  }
+
+  /** The address at which pods, and this process too, reach a server that listens on it here. */
+  get hostAddress(): string {
+    const { hostAddress } = this.#session.target;
+    if (hostAddress === undefined) throw new Error('Pods must reach this machine. Set HOST_ADDRESS to its address.');
+    return hostAddress;
+  }
+
+  get lab(): LabControls {
+    const { target } = this.#session;
+    if (target.provider !== 'lab')
+      throw new Error('Only the lab can do this to its nodes. Declare the test with labTest.');
+    return labControls(target.lab, (repair) => this.#nodeRepairs.push(repair));
+  }
+
+  /** Creates a namespace named `prefix` and a random suffix. It is deleted at the end. */
+  async createNamespace(prefix: string, labels: Labels = {}): Promise<string> {
+    const name = `${prefix}-${randomBytes(3).toString('hex')}`;
+    await this.claimNamespace(name, labels);
+    return name;
+  }
+
+  /** Creates a namespace of exactly this name, or takes over one that an earlier run kept, but nobody else's. */
+  async claimNamespace(name: string, labels: Labels = {}): Promise<void> {
+    await waitUntil(`an earlier namespace ${name} is gone`, async () => {
+      const found = await this.kubectl(
+        'get',
+        'namespace',
+        name,
+        '--ignore-not-found',
+        '--output=jsonpath={.status.phase}',
+      );
+      return found !== 'Terminating';
+    });
+    const foreign = ['--selector', `!${sessionLabel}`, '--field-selector', `metadata.name=${name}`, '--output=name'];
+    if ((await this.kubectl('get', 'namespaces', ...foreign)) !== '') {
+      throw new Error(`Namespace ${name} exists, and no test made it. Use a cluster without it.`);
+    }
+    const metadata = { name, labels: { ...labels, [sessionLabel]: this.#session.id } };
+    await this.apply({ apiVersion: 'v1', kind: 'Namespace', metadata });
+    await waitUntil(`${name} can hold pods`, () => this.kubectl('get', 'serviceaccount/default', '--namespace', name));
+  }
+
+  /** Builds and loads one of our images, and returns the name to put in a pod. */
+  async image(name: string): Promise<string> {
+    const { registry, tag } = await this.#loadImages([name]);
+    return imageRef(name, tag, registry);
+  }
+
+  /** Installs or upgrades deploy/charts/keelson-`operator` from this checkout, and waits for its pods. */
+  async installChart(operator: string, { images = [], values = {} }: ChartOptions = {}): Promise<Release> {
+    const name = `keelson-${operator}`;
+    const loaded = await this.#loadImages([`${operator}-operator`, ...images]);
+    await this.#lockChart(name);
+    await this.claimNamespace(name, { [releaseLabel]: name });
+    const image = { ...loaded, pullPolicy: 'IfNotPresent', ...(values.image as object | undefined) };
+    const options = ['--install', '--namespace', name, '--values=-', '--wait', '--timeout=8m'];
+    const chart = join(repoRoot, 'deploy/charts', name);
+    await helm(this.#session, ['upgrade', name, chart, ...options], JSON.stringify({ ...values, image }));
+    return { ...loaded, name, namespace: name, uninstall: () => uninstall(this.#session, name) };
+  }
+
+  /** Waits until `resource` (`kind/name`) exists and its condition is True for its current generation. */
+  async waitFor(resource: string, condition = 'Ready', options: Placed & WaitOptions = {}): Promise<void> {
+    const where = placement(options);
+    const holds = async (): Promise<void> => {
+      const { metadata, status } = JSON.parse(await this.kubectl('get', resource, '--output=json', ...where)) as {
+        metadata: { generation?: number };
+        status?: { conditions?: Condition[] };
+      };
+      const found = status?.conditions?.find(({ type }) => type === condition);
+      const current = (found?.observedGeneration ?? metadata.generation) === metadata.generation;
+      if (found?.status !== 'True' || !current) throw new Error(describeUnmet(status?.conditions ?? []));
+    };
+    await waitUntil(`${resource} is ${condition}`, holds, options);
+  }
+
+  /** Lets pods reach a server on this process's loopback, at the endpoint returned and, if named, as a Service. */
+  async expose(localPort: number, service?: ServiceName): Promise<Endpoint> {
+    const relay = await relayToLoopback(this.hostAddress, localPort);
+    this.defer(() => relay.close());
+    if (service !== undefined) await this.apply(serviceFor(service, relay));
+    return { host: relay.host, port: relay.port };
+  }
+
+  /** Runs at the very end, after the namespaces and charts have gone: the place to stop a stand-in. */
+  defer(cleanUp: () => unknown): void {
+    this.#deferred.unshift(cleanUp);
+  }
+
+  async cleanUp(): Promise<void> {
+    try {
+      for (const repair of this.#nodeRepairs.splice(0)) await repair();
+      if (!this.#session.keep) await sweep(this.#session);
+    } finally {
+      for (const cleanUp of this.#deferred.splice(0)) await cleanUp();
+    }
+  }
+
+  /** A child process builds them, because a build downloads packages and the lab's hub has no route out. */
+  #loadImages(names: readonly string[]): Promise<LoadedImages> {
+    const { target } = this.#session;
+    const outside = target.provider === 'lab' ? ['nsenter', `--net=${target.outerNetwork}`] : [];
+    return withScratchDir(async (scratch) => {
+      const result = join(scratch, 'loaded.json');
+      await run([...outside, process.execPath, cliPath, 'load', '--result', result, ...names], { show: true });
+      return JSON.parse(readFileSync(result, 'utf8')) as LoadedImages;
+    });
+  }
+
+  /** A cluster holds one release of an operator, so runs that share a lab take turns. */
+  async #lockChart(name: string): Promise<void> {
+    const { target } = this.#session;
+    if (target.provider !== 'lab' || this.#lockedCharts.has(name)) return;
+    this.#lockedCharts.add(name);
+    this.defer(await acquireLock(join(target.lab.dir, 'locks', name), `the chart ${name}`));
+  }
+}

@@ -1,0 +1,83 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { run } from '../system/run.ts';
+import { waitUntil } from '../system/wait.ts';
+import { pkiFile } from './credentials.ts';
+import { startDaemon } from './daemon.ts';
+import { kubeconfigOf } from './state.ts';
+import { hubAddress, serviceSubnet } from './topology.ts';
+
+const flags = (values: Readonly<Record<string, string | number | boolean>>): string[] =>
+  Object.entries(values).map(([name, value]) => `--${name}=${value}`);
+
+// Any other name is answered at once: there is no resolver to ask.
+const corefile = (dir: string): string => `
+cluster.local in-addr.arpa {
+  bind ${hubAddress}
+  kubernetes {
+    kubeconfig "${kubeconfigOf(dir)}" lab
+    pods insecure
+  }
+}
+. {
+  bind ${hubAddress}
+  template ANY ANY {
+    rcode NXDOMAIN
+  }
+}
+`;
+
+export const startControlPlane = async (dir: string, apiPort: number): Promise<void> => {
+  const pki = (name: string): string => pkiFile(dir, name);
+  const lone = { kubeconfig: kubeconfigOf(dir), 'leader-elect': false, 'secure-port': 0 };
+
+  startDaemon(dir, 'etcd', [
+    'etcd',
+    ...flags({
+      'data-dir': 'etcd',
+      'unsafe-no-fsync': true,
+      'heartbeat-interval': 500,
+      'election-timeout': 2500,
+      // This etcd cannot report progress on request, and without reports a watch from "now" times out.
+      'experimental-watch-progress-notify-interval': '1s',
+    }),
+  ]);
+  startDaemon(dir, 'kube-apiserver', [
+    'kube-apiserver',
+    ...flags({
+      'etcd-servers': 'http://127.0.0.1:2379',
+      'advertise-address': hubAddress,
+      'secure-port': apiPort,
+      'tls-cert-file': pki('server.crt'),
+      'tls-private-key-file': pki('server.key'),
+      'client-ca-file': pki('ca.crt'),
+      'authorization-mode': 'RBAC',
+      'service-cluster-ip-range': serviceSubnet,
+      'service-account-key-file': pki('server.crt'),
+      'service-account-signing-key-file': pki('server.key'),
+      'service-account-issuer': 'https://kubernetes.default.svc.cluster.local',
+      'kubelet-client-certificate': pki('admin.crt'),
+      'kubelet-client-key': pki('admin.key'),
+      'kubelet-preferred-address-types': 'InternalIP',
+      'allow-privileged': true,
+      // Webhooks are dialled at their pods, so they survive a partition of the node that routes Services.
+      'enable-aggregator-routing': true,
+    }),
+  ]);
+  await waitUntil('the API server is ready', () => run(['kubectl', 'get', '--raw', '/readyz']));
+
+  startDaemon(dir, 'kube-controller-manager', [
+    'kube-controller-manager',
+    ...flags({
+      ...lone,
+      'root-ca-file': pki('ca.crt'),
+      'service-account-private-key-file': pki('server.key'),
+      'flex-volume-plugin-dir': join(dir, 'volume-plugins'),
+      'kube-api-qps': 200,
+      'kube-api-burst': 400,
+    }),
+  ]);
+  startDaemon(dir, 'kube-scheduler', ['kube-scheduler', ...flags(lone)]);
+  writeFileSync(join(dir, 'Corefile'), corefile(dir));
+  startDaemon(dir, 'coredns', ['coredns', '-conf', 'Corefile']);
+};

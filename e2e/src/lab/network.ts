@@ -1,0 +1,34 @@
+import { run } from '../system/run.ts';
+import { bridges, hubAddress, hubPort, labNodes, serviceSubnet, type LabNode } from './topology.ts';
+
+const ip = (commands: readonly string[], ...options: string[]): Promise<string> =>
+  run(['ip', ...options, '-batch', '-'], { input: commands.join('\n') });
+
+const routeToPods = (node: LabNode): string => `route add ${node.podSubnet} via ${node.address}`;
+
+const cables = (node: LabNode): string[] =>
+  Object.entries(bridges).flatMap(([nic, bridge]) => [
+    `link add ${hubPort(node.name, nic)} type veth peer name ${nic} netns ${node.name}`,
+    `link set ${hubPort(node.name, nic)} master ${bridge} up`,
+  ]);
+
+const inside = (node: LabNode): string[] => [
+  ...['lo', ...Object.keys(bridges)].map((link) => `link set ${link} up`),
+  `address add ${node.address}/24 dev eth0`,
+  `route add default via ${hubAddress}`,
+  ...labNodes.filter((other) => other !== node).map(routeToPods),
+];
+
+export const createNetwork = async (): Promise<void> => {
+  await ip([
+    'link set lo up',
+    // A bridge without an address of its own takes a port's, and changes it when that port is unplugged.
+    ...Object.values(bridges).map(
+      (name, index) => `link add name ${name} up address 02:00:00:00:00:0${index + 1} type bridge`,
+    ),
+    `address add ${hubAddress}/24 dev ${bridges.eth0}`,
+    ...labNodes.flatMap((node) => [`netns add ${node.name}`, ...cables(node), routeToPods(node)]),
+    `route add ${serviceSubnet} via ${labNodes[0]?.address}`,
+  ]);
+  for (const node of labNodes) await ip(inside(node), '-netns', node.name);
+};

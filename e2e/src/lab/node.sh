@@ -1,0 +1,46 @@
+#!/bin/bash
+# Runs one lab node, in network, mount and UTS namespaces of its own, from the folder that holds this script.
+set -euo pipefail
+name=$1 address=$2 logs=$3
+cd "$(dirname "$0")"
+
+echo $$ >pid
+echo "$name" >/proc/sys/kernel/hostname
+echo 1 >/proc/sys/net/ipv4/ip_forward
+
+# What the node and its hostPath volumes write stays out of the host's folders.
+mkdir -p scratch
+mount -t tmpfs tmpfs scratch
+for folder in /var/lib /var/log /run; do
+  mkdir -p "root$folder"
+  mount --bind "root$folder" "$folder"
+done
+mount -t sysfs sysfs scratch/sys --mkdir
+mount --rbind /sys/fs/cgroup scratch/sys/fs/cgroup
+mount --rbind scratch/sys /sys
+for folder in /etc /opt /usr; do
+  mkdir -p "scratch$folder"/{upper,work}
+  mount -t overlay -o "lowerdir=$folder,upperdir=scratch$folder/upper,workdir=scratch$folder/work" overlay "$folder"
+done
+mkdir -p /lib/modules
+
+# The kubelet insists on these machine-wide values, so it is shown files that already hold them.
+for tunable in vm/overcommit_memory=1 vm/panic_on_oom=0 kernel/panic=10 kernel/panic_on_oops=1 \
+  kernel/keys/root_maxkeys=1000000 kernel/keys/root_maxbytes=25000000; do
+  file=scratch/$(basename "${tunable%=*}")
+  echo "${tunable#*=}" >"$file"
+  mount --bind "$file" "/proc/sys/${tunable%=*}"
+done
+mount --make-rshared /
+
+containerd --config containerd.toml &>"$logs/$name-containerd.log" &
+kube-proxy --config kube-proxy.json &>"$logs/$name-kube-proxy.log" &
+until [ -S /run/containerd/containerd.sock ]; do sleep 0.1; done
+
+# A loop, so that a test can restart the kubelet by ending it.
+while :; do
+  kubelet --config kubelet.json --kubeconfig kubeconfig --node-ip "$address" --housekeeping-interval 1h \
+    &>>"$logs/$name-kubelet.log" &
+  echo $! >/run/kubelet.pid
+  wait $! || sleep 1
+done

@@ -1,0 +1,41 @@
+import { randomBytes } from 'node:crypto';
+import { sweep } from '../harness/sweep.ts';
+import { inHubNetwork } from '../lab/state.ts';
+import { repoRoot, setting } from '../paths.ts';
+import { say } from '../system/progress.ts';
+import { attempt, despiteInterruption, type Command } from '../system/run.ts';
+import { existingProvider } from './existing.ts';
+import { kindProvider } from './kind.ts';
+import { labProvider } from './lab.ts';
+import { sessionEnvironment, type Provider, type ProviderName, type Target } from './target.ts';
+
+export const providers: Readonly<Record<ProviderName, Provider>> = {
+  lab: labProvider,
+  kind: kindProvider,
+  existing: existingProvider,
+};
+
+export const sayHowToUse = (target: Target): void => {
+  say(`\nThe cluster is running. To use it:\n  export KUBECONFIG=${target.kubeconfig}`);
+  const tools = setting('KEELSON_TOOLS_DIR');
+  if (tools !== undefined) say(`  export PATH=${tools}/bin:$PATH`);
+  if (target.provider !== 'existing') say(`To remove it:\n  make ${target.provider}-down`);
+};
+
+/** Runs a command against a cluster and returns its exit code. However it ends, only what is kept remains. */
+export const runOnCluster = async (provider: ProviderName, keep: boolean, command: Command): Promise<number> => {
+  const cluster = await providers[provider].open({ keep });
+  const { target } = cluster;
+  const session = { target, keep, id: randomBytes(4).toString('hex') };
+  try {
+    // In the hub the command can reach every pod and nothing outside the lab.
+    const placed = target.provider === 'lab' ? inHubNetwork(target.lab, command) : command;
+    return (await attempt(placed, { show: true, cwd: repoRoot, env: sessionEnvironment(session) })).code;
+  } finally {
+    await despiteInterruption(async () => {
+      if (keep) sayHowToUse(target);
+      else if (cluster.lasts) await sweep(session);
+      await cluster.close();
+    });
+  }
+};

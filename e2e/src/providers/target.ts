@@ -1,0 +1,47 @@
+import type { Lab } from '../lab/state.ts';
+import { setting } from '../paths.ts';
+
+/** How suites and the demo, which run as child processes, reach the cluster that a provider prepared. */
+export type Target = {
+  readonly kubeconfig: string;
+  /** The address at which pods reach this process, if there is one. */
+  readonly hostAddress: string | undefined;
+} & (
+  | { readonly provider: 'lab'; readonly lab: Lab; readonly outerNetwork: string }
+  | { readonly provider: 'kind'; readonly name: string }
+  | { readonly provider: 'existing'; readonly registry: string }
+);
+
+export type ProviderName = Target['provider'];
+
+export interface Provider {
+  /** Starts a cluster, or finds one that is running. */
+  open(options: { readonly keep: boolean }): Promise<OpenCluster>;
+}
+
+export interface OpenCluster {
+  readonly target: Target;
+  /** Whether the cluster is still there after `close`. */
+  readonly lasts: boolean;
+  close(): Promise<void>;
+}
+
+export interface Session {
+  readonly target: Target;
+  /** Labels everything that this run creates, so that runs can share a cluster. */
+  readonly id: string;
+  readonly keep: boolean;
+}
+
+const variable = 'KEELSON_SESSION';
+
+export const sessionEnvironment = (session: Session): Record<string, string> => ({
+  [variable]: JSON.stringify(session),
+  KUBECONFIG: session.target.kubeconfig,
+});
+
+export const currentSession = (): Session => {
+  const json = setting(variable);
+  if (json === undefined) throw new Error('There is no cluster to run on. Use: make e2e SUITE=<name>');
+  return JSON.parse(json) as Session;
+};

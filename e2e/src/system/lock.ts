@@ -1,0 +1,38 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { say } from './progress.ts';
+import { interruptionSignal } from './run.ts';
+
+export type Release = () => void;
+
+/** Takes a lock shared between processes. The kernel releases it if this process dies. */
+export const acquireLock = async (file: string, what: string): Promise<Release> => {
+  mkdirSync(dirname(file), { recursive: true });
+  const holder = spawn('flock', ['--no-fork', file, 'cat'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const release = (): void => void holder.kill();
+  const notice = setTimeout(() => say(`  Waiting for another run to finish with ${what} ...`), 2000);
+  try {
+    holder.stdin.on('error', () => undefined).write('held');
+    await Promise.race([
+      once(holder.stdout, 'data', { signal: interruptionSignal() }),
+      once(holder, 'exit').then(() => Promise.reject(new Error(`Could not lock ${file}.`))),
+    ]);
+    return release;
+  } catch (error) {
+    release();
+    throw error;
+  } finally {
+    clearTimeout(notice);
+  }
+};
+
+export const withLock = async <A>(file: string, what: string, work: () => Promise<A>): Promise<A> => {
+  const release = await acquireLock(file, what);
+  try {
+    return await work();
+  } finally {
+    release();
+  }
+};

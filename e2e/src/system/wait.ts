@@ -1,0 +1,35 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { messageOf, say } from './progress.ts';
+import { interruptionSignal } from './run.ts';
+
+export interface WaitOptions {
+  readonly timeoutMs?: number;
+}
+
+const noticeEveryMs = 30_000;
+
+/** Retries `probe` until it neither throws nor returns `false`. At the deadline, says what it last saw. */
+export const waitUntil = async <A>(
+  what: string,
+  probe: () => A | false | Promise<A | false>,
+  { timeoutMs = 300_000 }: WaitOptions = {},
+): Promise<A> => {
+  const deadline = Date.now() + timeoutMs;
+  let nextNotice = Date.now() + noticeEveryMs;
+  for (let pause = 100; ; pause = Math.min(pause * 1.5, 2000)) {
+    let lastSeen = '';
+    try {
+      const result = await probe();
+      if (result !== false) return result;
+    } catch (error) {
+      lastSeen = `\n${messageOf(error)}`;
+    }
+    interruptionSignal().throwIfAborted();
+    if (Date.now() > deadline) throw new Error(`Gave up after ${timeoutMs / 1000} s waiting until ${what}.${lastSeen}`);
+    if (Date.now() > nextNotice) {
+      say(`  Still waiting until ${what}.${lastSeen.replaceAll(/\s+/g, ' ').slice(0, 300)}`);
+      nextNotice = Date.now() + noticeEveryMs;
+    }
+    await delay(pause);
+  }
+};
