@@ -151,6 +151,8 @@ export interface NeighbourOptions<Namespaced, Spec, Status> extends KindNames {
   readonly namespaced: Namespaced;
   readonly spec: Spec;
   readonly status?: Status;
+  /** False for a kind whose status is written with the rest of the object. */
+  readonly statusSubresource?: boolean;
 }
 
 export type NeighbourObject<Namespaced, Spec extends AnySchema, Status extends AnySchema> = (Namespaced extends true
@@ -161,7 +163,7 @@ export type NeighbourObject<Namespaced, Spec extends AnySchema, Status extends A
 export function neighbourKind<const Namespaced extends boolean, Spec extends AnySchema, Status extends AnySchema>(
   options: NeighbourOptions<Namespaced, Spec, Status>,
 ): Kind<NeighbourObject<Namespaced, Spec, Status>, Body & { readonly spec: InputOf<Spec> }> {
-  const { spec, status } = options;
+  const { spec, status, statusSubresource = status !== undefined } = options;
   const absentAs = (schema: AnySchema, value: unknown): AnySchema => ({
     _In: undefined,
     codec: schema.codec,
@@ -174,6 +176,6 @@ export function neighbourKind<const Namespaced extends boolean, Spec extends Any
   return makeKind({
     ...options,
     fields,
-    definition: { ours: false, schema, columns: [], shortNames: [], statusSubresource: status !== undefined },
+    definition: { ours: false, schema, columns: [], shortNames: [], statusSubresource },
   });
 }

@@ -1,0 +1,63 @@
+import { neighbourKind, type ObjectOf } from '../kind.ts';
+import * as s from '../schema/index.ts';
+import type { TypeOf } from '../schema/schema.ts';
+
+const text = s.string().optional();
+const texts = s.array(s.string()).optional();
+
+/** Its presence starts an import on WaitForFirstConsumer storage at once, whatever its value. */
+export const BIND_IMMEDIATELY_ANNOTATION = 'cdi.kubevirt.io/storage.bind.immediate.requested';
+/** The keys that CDI reads from the Secret of an `s3`, `http` or `registry` source. */
+export const CDI_SECRET_KEYS = ['accessKeyId', 'secretKey'] as const;
+
+export const dataVolumeSource = s.object({
+  http: s
+    .object({
+      url: s.string(),
+      secretRef: text,
+      certConfigMap: text,
+      extraHeaders: texts,
+      secretExtraHeaders: texts,
+      checksum: text,
+      insecureSkipVerify: s.boolean().optional(),
+    })
+    .optional(),
+  registry: s.object({ url: text, secretRef: text, certConfigMap: text, pullMethod: text }).optional(),
+  s3: s.object({ url: s.string(), secretRef: text, certConfigMap: text }).optional(),
+  gcs: s.object({ url: s.string(), secretRef: text }).optional(),
+  pvc: s.object({ name: s.string(), namespace: s.string() }).optional(),
+  blank: s.object({}).optional(),
+});
+export type DataVolumeSource = TypeOf<typeof dataVolumeSource>;
+
+export const claimSpec = s.object({
+  accessModes: texts,
+  volumeMode: text,
+  storageClassName: text,
+  resources: s.object({ requests: s.map(s.quantity()).optional() }).optional(),
+});
+export type ClaimSpec = TypeOf<typeof claimSpec>;
+
+export const DataVolume = neighbourKind({
+  group: 'cdi.kubevirt.io',
+  version: 'v1beta1',
+  kind: 'DataVolume',
+  plural: 'datavolumes',
+  namespaced: true,
+  spec: s.object({
+    source: dataVolumeSource.optional(),
+    storage: claimSpec.optional(),
+    pvc: claimSpec.optional(),
+    contentType: text,
+  }),
+  status: s.object({
+    phase: text,
+    progress: text,
+    claimName: text,
+    restartCount: s.integer().optional(),
+    conditions: s
+      .array(s.object({ type: s.string(), status: s.string(), reason: text, message: text, lastTransitionTime: text }))
+      .optional(),
+  }),
+});
+export type DataVolume = ObjectOf<typeof DataVolume>;

@@ -1,0 +1,3 @@
+export * from './export.ts';
+export * from './snapshot.ts';
+export * from './virtual-machine.ts';
