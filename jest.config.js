@@ -8,7 +8,7 @@ export const base = {
 export default {
   ...base,
 
-  testMatch: ['<rootDir>/{packages,operators}/**/*.test.ts'],
+  testMatch: ['<rootDir>/{packages,operators,scripts,e2e/src}/**/*.test.ts'],
   modulePathIgnorePatterns: ['<rootDir>/.tools', '<rootDir>/.cache'],
   maxWorkers: 2,
   // A ceiling for a busy machine, not a speed: every wait has its own deadline and says what it waited for.

@@ -248,6 +248,9 @@ importers:
       fast-check:
         specifier: 5.0.1
         version: 5.0.1
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       jest:
         specifier: 30.5.2
         version: 30.5.2(@types/node@24.19.3)(supports-color@8.1.1)
@@ -1968,6 +1971,9 @@ packages:
     peerDependenciesMeta:
       picomatch:
         optional: true
+
+  fflate@0.8.4:
+    resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
 
   find-up@4.1.0:
     resolution: {integrity: sha512-PpOwAdQ/YlXQ2vj8a3h8IipDuYRi3wceVQQGYWxNINccq40Anw7BlsEXCMbt1Zt+OLA6Fq9suIpIWD0OsnISlw==}
@@ -4158,6 +4164,8 @@ snapshots:
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:
       picomatch: 4.0.7
+
+  fflate@0.8.4: {}
 
   find-up@4.1.0:
     dependencies:
