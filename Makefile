@@ -14,7 +14,7 @@ on_cluster = --cluster=$(CLUSTER) $(if $(filter-out 0,$(KEEP)),--keep)
 image_options = $(if $(REGISTRY),--registry=$(REGISTRY)) $(if $(TAG),--tag=$(TAG)) $(IMAGES)
 benchmarks = $(sort $(wildcard e2e/src/bench/$(SUITE)*.bench.ts))
 
-.PHONY: help demo test lint build generate format e2e bench lab-up lab-down kind-down images push clean
+.PHONY: help demo test lint build generate format e2e bench lab-up lab-down lab-check kind-down images push clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -51,6 +51,9 @@ lab-up: tools-lab ## Start a lab that stays; e2e and demo then use it
 
 lab-down: tools-node ## Remove the lab that stayed
 	@$(e2e) down --cluster=lab
+
+lab-check: tools-lab ## Check that an interrupted lab leaves nothing behind
+	@pnpm --silent jest --config e2e/test/jest.config.js
 
 kind-down: tools-kind ## Remove the kind cluster that KEEP=1 left
 	@$(e2e) down --cluster=kind

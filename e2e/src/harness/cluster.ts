@@ -1,6 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Kind } from '@keelson/api';
+import type { ChartDefinition } from '@keelson/devtools';
+import { Client, kubeconfigFile, Transport, type Operator } from '@keelson/reconcile-kit';
+import { runStandIn } from '@keelson/testing';
 import type { LoadedImages } from '../images/load.ts';
 import { imageRef } from '../images/recipe.ts';
 import { cliPath, repoRoot } from '../paths.ts';
@@ -12,10 +16,11 @@ import { waitUntil, type WaitOptions } from '../system/wait.ts';
 import { relayToLoopback, serviceFor, type Endpoint, type ServiceName } from './expose.ts';
 import { Kubectl, placement, type Placed } from './kubectl.ts';
 import { labControls, type LabControls } from './lab-controls.ts';
+import { installMissingKinds } from './neighbours.ts';
 import { helm, releaseLabel, sessionLabel, sweep, uninstall } from './sweep.ts';
 
 export interface ChartOptions {
-  /** The chart's images besides its operator's. All get the tag in the value `image.tag`. */
+  /** Images besides the operator's and those that its chart.ts names. All get the tag in the value `image.tag`. */
   readonly images?: readonly string[];
   readonly values?: Readonly<Record<string, unknown>>;
 }
@@ -42,9 +47,16 @@ const describeUnmet = (conditions: readonly Condition[]): string =>
     .map(({ type, status, reason = '', message = '' }) => `${type}=${status} ${reason} ${message}`)
     .join('\n');
 
+const imagesOfChart = async (operator: string): Promise<string[]> => {
+  const { chart } = (await import(join(repoRoot, 'operators', operator, 'src/chart.ts'))) as { chart: ChartDefinition };
+  return Object.values(chart.images ?? {});
+};
+
 /** What suites and the demo do to a cluster, on any provider. */
 export class Cluster extends Kubectl {
   readonly provider: ProviderName;
+  /** An administrator's typed client, for `waitForReady` and the other waits of @keelson/testing. */
+  readonly client: Client;
   readonly #session: Session;
   readonly #deferred: (() => unknown)[] = [];
   readonly #nodeRepairs: (() => unknown)[] = [];
@@ -54,6 +66,7 @@ export class Cluster extends Kubectl {
     super(session.target.kubeconfig);
     this.#session = session;
     this.provider = session.target.provider;
+    this.client = new Client(new Transport(kubeconfigFile(this.kubeconfig)), 'e2e');
   }
 
   /** The address at which pods, and this process too, reach a server that listens on it here. */
@@ -107,7 +120,7 @@ export class Cluster extends Kubectl {
   /** Installs or upgrades deploy/charts/keelson-`operator` from this checkout, and waits for its pods. */
   async installChart(operator: string, { images = [], values = {} }: ChartOptions = {}): Promise<Release> {
     const name = `keelson-${operator}`;
-    const loaded = await this.#loadImages([`${operator}-operator`, ...images]);
+    const loaded = await this.#loadImages([`${operator}-operator`, ...(await imagesOfChart(operator)), ...images]);
     await this.#lockChart(name);
     await this.claimNamespace(name, { [releaseLabel]: name });
     const image = { ...loaded, pullPolicy: 'IfNotPresent', ...(values.image as object | undefined) };
@@ -115,6 +128,18 @@ export class Cluster extends Kubectl {
     const chart = join(repoRoot, 'deploy/charts', name);
     await helm(this.#session, ['upgrade', name, chart, ...options], JSON.stringify({ ...values, image }));
     return { ...loaded, name, namespace: name, uninstall: () => uninstall(this.#session, name) };
+  }
+
+  /** Installs a neighbour's CRDs. Returns false, and changes nothing, where the real neighbour has installed them. */
+  installKinds(kinds: readonly Kind[]): Promise<boolean> {
+    return installMissingKinds(this.client, kinds);
+  }
+
+  /** Runs a neighbour's stand-in in this process until the end, unless the cluster has the real one. Says which. */
+  async standIn(kinds: readonly Kind[], standIn: Operator, settings?: Record<string, unknown>): Promise<boolean> {
+    if (!(await this.installKinds(kinds))) return false;
+    runStandIn({ kubeconfig: this.kubeconfig, onStop: (stop) => this.defer(stop) }, standIn, settings);
+    return true;
   }
 
   /** Waits until `resource` (`kind/name`) exists and its condition is True for its current generation. */
@@ -151,6 +176,7 @@ export class Cluster extends Kubectl {
       if (!this.#session.keep) await sweep(this.#session);
     } finally {
       for (const cleanUp of this.#deferred.splice(0)) await cleanUp();
+      this.client.transport.close();
     }
   }
 

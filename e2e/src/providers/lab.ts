@@ -13,13 +13,16 @@ export const canRunLab = (): boolean => process.platform === 'linux' && process.
 const withKeptLab = <A>(work: (dir: string) => Promise<A>): Promise<A> =>
   withLock(join(cacheDir(), 'lab.lock'), 'the lab', () => work(keptLabDir()));
 
-export const stopKeptLab = (): Promise<void> => withKeptLab(stopLab);
-
 /** A passing lab's folder is named after its owner. If that was killed, the lab has ended and its files remain. */
 const removeAbandonedLabs = async (): Promise<void> => {
   for (const dir of globSync(join(cacheDir(), 'passing-labs/*'))) {
     if (identityOf(Number(basename(dir))) === undefined) await stopLab(dir);
   }
+};
+
+export const stopKeptLab = async (): Promise<void> => {
+  await removeAbandonedLabs();
+  await withKeptLab(stopLab);
 };
 
 const opened = (lab: Lab, lasts: boolean): OpenCluster => ({

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { sweep } from '../harness/sweep.ts';
 import { inHubNetwork } from '../lab/state.ts';
 import { repoRoot, setting } from '../paths.ts';
@@ -27,6 +28,8 @@ export const runOnCluster = async (provider: ProviderName, keep: boolean, comman
   const cluster = await providers[provider].open({ keep });
   const { target } = cluster;
   const session = { target, keep, id: randomBytes(4).toString('hex') };
+  // Each lab has a port of its own, and so would add a folder to the user's kubectl cache.
+  if (target.provider === 'lab') process.env.KUBECACHEDIR = join(target.lab.dir, 'kubectl-cache');
   try {
     // In the hub the command can reach every pod and nothing outside the lab.
     const placed = target.provider === 'lab' ? inHubNetwork(target.lab, command) : command;
