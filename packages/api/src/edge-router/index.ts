@@ -1,0 +1,10 @@
+export * from './evpn-policy.ts';
+export * from './labels.ts';
+export type { FabricPeer, VpcVLAN } from './per-vrf-transit.ts';
+export * from './reflector.ts';
+export type { ExternalVLAN, ResolvedPeer, ResolvedVpc } from './resolved-vpc.ts';
+export { replicasOf, type ListedVpc, type RouterSpec } from './router-spec.ts';
+export type { BgpSession, LearnedRoute, ReplicaReport, SkippedVpc } from './router-status.ts';
+export * from './router.ts';
+export { MAX_PREFIXES, MAX_REPLICAS, MAX_VPCS } from './shared.ts';
+export { consentsToRouter, type VpcRoutes } from './vpc-routes.ts';
