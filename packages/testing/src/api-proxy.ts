@@ -38,7 +38,7 @@ export class ApiProxy {
   /** Asked about each request. */
   intercept: ((request: SeenRequest) => Fault | undefined) | undefined;
   readonly #server: Server;
-  readonly #upstream: string;
+  readonly #plane: ControlPlane;
   readonly #agent: Agent;
   readonly #watches = new Map<ServerResponse, { readonly request: SeenRequest; readonly answer: IncomingMessage }>();
   #inFlight = 0;
@@ -49,8 +49,9 @@ export class ApiProxy {
     return proxy;
   }
 
-  private constructor({ url, authority, serving }: ControlPlane) {
-    this.#upstream = url;
+  private constructor(plane: ControlPlane) {
+    const { authority, serving } = plane;
+    this.#plane = plane;
     this.#agent = new Agent({ ca: authority.cert, keepAlive: true });
     this.#server = createServer({ ...serving, keepAliveTimeout: 600_000 }, (incoming, outgoing) => {
       this.#relay(incoming, outgoing).catch(() => outgoing.destroy());
@@ -109,7 +110,9 @@ export class ApiProxy {
     await fault.holdUntil;
     if (fault.status !== undefined) return refuse(request, outgoing, fault.status, fault.retryAfterSeconds);
 
-    const sent = httpsRequest(`${this.#upstream}${incoming.url}`, {
+    // A starting API server refuses everybody until it has read its roles.
+    const rolesKnown = this.#plane.up;
+    const sent = httpsRequest(`${this.#plane.url}${incoming.url}`, {
       method: incoming.method,
       headers: incoming.headers,
       agent: this.#agent,
@@ -121,7 +124,8 @@ export class ApiProxy {
     await fault.onAnswer?.();
     if (fault.loseAnswer || outgoing.destroyed) return void (answer.destroy(), outgoing.destroy());
 
-    if (answer.statusCode === 403) answer.on('data', (chunk: Buffer) => this.#noteRefusal(chunk.toString()));
+    if (answer.statusCode === 403 && rolesKnown)
+      answer.on('data', (chunk: Buffer) => this.#noteRefusal(chunk.toString()));
     outgoing.writeHead(answer.statusCode ?? 502, answer.headers);
     answer.pipe(outgoing);
     if (!request.watch) return;
@@ -134,7 +138,7 @@ export class ApiProxy {
   }
 
   #record({ url = '', method = '', headers }: IncomingMessage, body: Buffer, outgoing: ServerResponse): SeenRequest {
-    const { pathname: path, searchParams: query } = new URL(url, this.#upstream);
+    const { pathname: path, searchParams: query } = new URL(url, this.#plane.url);
     const lease = path.includes('/coordination.k8s.io/');
     const write = method !== 'GET' && !lease && !path.endsWith('reviews');
     const request = {

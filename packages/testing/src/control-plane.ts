@@ -46,6 +46,7 @@ export class ControlPlane {
   #apiServer: Process | undefined;
   #controllerManager: Process | undefined;
   #serial = 0;
+  #up = false;
 
   static async start(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
     const lifetimeMs = CERTIFICATE_LIFETIME_MS;
@@ -183,7 +184,13 @@ export class ControlPlane {
     ]);
   }
 
+  /** False while the API server is down or starting, when its answers may be wrong. */
+  get up(): boolean {
+    return this.#up;
+  }
+
   async stopApiServer(): Promise<void> {
+    this.#up = false;
     await this.#apiServer?.stop();
   }
 
@@ -210,6 +217,7 @@ export class ControlPlane {
     ]);
     const ready = (): Promise<string> => this.client.transport.text({ method: 'GET', path: '/readyz' });
     await this.#apiServer.whileRunning((signal) => eventually(ready, { signal, timeoutMs: START_TIMEOUT_MS }));
+    this.#up = true;
   }
 
   /** Runs when the control plane stops, latest first. */
