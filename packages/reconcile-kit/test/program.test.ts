@@ -34,5 +34,5 @@ test('a chart adds a ServiceMonitor and cert-manager objects only on request', a
   const kinds = async (values: object) =>
     new Set((await renderChart('widget', { folder, values })).map(({ kind }) => kind));
   const asked = await kinds({ serviceMonitor: { enabled: true }, webhook: { certManager: true } });
-  expect([...asked.difference(await kinds({}))].sort()).toEqual(['Certificate', 'Issuer', 'ServiceMonitor']);
+  expect(asked.difference(await kinds({}))).toEqual(new Set(['Certificate', 'Issuer', 'ServiceMonitor']));
 });

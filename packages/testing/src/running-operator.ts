@@ -48,7 +48,7 @@ export class RunningOperator {
   private constructor(plane: ControlPlane, proxy: ApiProxy, { program, args, env, token, namespace }: Launch) {
     this.proxy = proxy;
     const environment = { KUBECONFIG: plane.kubeconfigFor(token, proxy.url), POD_NAMESPACE: namespace, ...env };
-    const flags = [...args, ...LOOPBACK_SERVERS, '--webhook-hosts=127.0.0.1'];
+    const flags = [...LOOPBACK_SERVERS, '--webhook-hosts=127.0.0.1', ...args];
     this.process = new Process(process.execPath, [program, ...flags], environment, (line) => this.#read(line));
     void this.process.exited.then(() => proxy.close());
   }
