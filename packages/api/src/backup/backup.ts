@@ -1,0 +1,97 @@
+import { defineKind, type ObjectOf } from '../kind.ts';
+import * as s from '../schema/index.ts';
+import type { TypeOf } from '../schema/schema.ts';
+import { byteCount, compression, GROUP_VERSION, progressColumns, runStatus, sha256, unchanged } from './shared.ts';
+
+/** Give it a new value to have a backup read back and compared with its checksums. */
+export const VERIFY_ANNOTATION = 'keelson.dev/verify';
+
+/** Ends in the backup's own folder, which is all that deleting the backup may remove. */
+export const MANIFEST_KEY = /^(.+\/)?[0-9]{8}T[0-9]{6}Z-[0-9a-f]{12}\/manifest\.json$/;
+
+export const backupWarning = s.object({
+  reason: s.string({ maxLength: 64 }).doc('The kind of gap, in one word.'),
+  message: s.string({ maxLength: 4096 }).doc('What is missing, and what that means for a restore.'),
+});
+export type BackupWarning = TypeOf<typeof backupWarning>;
+
+const backupObject = s.object({
+  volumeName: s.string().doc('The volume of the VM.'),
+  dataVolumeName: s.string().optional().doc('The DataVolume behind it, if it had one.'),
+  objectKey: s.string().doc('The key of the image in the bucket.'),
+  sizeBytes: byteCount.optional().doc('The size of the stored, compressed image.'),
+  format: s.string().optional().doc('`zstd` or `gzip`.'),
+  rawSizeBytes: byteCount.optional().doc('The size of the disk.').extension(),
+  sha256: sha256.optional().doc('The SHA-256 of the disk.').extension(),
+});
+export type BackupObject = TypeOf<typeof backupObject>;
+
+export const VMBackup = defineKind({
+  ...GROUP_VERSION,
+  kind: 'VMBackup',
+  plural: 'vmbackups',
+  doc: "One backup of a VirtualMachine's definition and persistent disks, in a bucket.",
+  spec: s
+    .object({
+      vmName: s.objectName().immutable().doc('The VirtualMachine, in this namespace.'),
+      storageLocation: s.objectName().immutable().doc('The BackupStorageLocation, in this namespace.'),
+      compression: compression.default('zstd').immutable().doc('How the disks are compressed.').extension(),
+      deletionPolicy: s
+        .oneOf(['Retain', 'Delete'])
+        .default('Retain')
+        .doc('What deleting this object does to the backup in the bucket. Deleting the namespace always retains it.')
+        .extension(),
+      verify: s
+        .boolean()
+        .optional()
+        .doc(`Reads the backup back once before it is Ready. Set \`${VERIFY_ANNOTATION}\` to verify it at any time.`)
+        .extension(),
+      importFrom: s
+        .string({ maxLength: 1024, pattern: MANIFEST_KEY })
+        .optional()
+        .doc('The key of a manifest in the bucket. The object then stands for that backup, and takes no new one.')
+        .extension(),
+    })
+    .rule(unchanged('importFrom'), 'is immutable: create another VMBackup', { fieldPath: '.importFrom' }),
+  status: {
+    ...runStatus,
+    snapshotName: s.string().optional().doc('The VirtualMachineSnapshot. It is removed when the backup ends.'),
+    exportName: s.string().optional().doc('The VirtualMachineExport. It is removed when the backup ends.'),
+    objects: s.array(backupObject).optional().doc('The disk images in the bucket.'),
+    vmManifestKey: s.string().optional().doc('The key of the manifest in the bucket. It is written last.'),
+    folder: s.string().optional().doc("The key prefix of this backup's objects.").extension(),
+    manifestConfigMap: s.string().optional().doc('The copy of the manifest that restores read.').extension(),
+    manifestSha256: sha256.optional().doc('The SHA-256 of the manifest. A copy that differs is replaced.').extension(),
+    consistency: s
+      .oneOf(['Offline', 'Quiesced', 'CrashConsistent'])
+      .optional()
+      .doc('Whether the guest was off, had its file systems frozen, or was captured as if its power had been cut.')
+      .extension(),
+    warnings: s.array(backupWarning).optional().doc('What the backup does not carry.').extension(),
+    partialObjects: s
+      .array(s.string())
+      .optional()
+      .doc('Keys that an unfinished upload may have written to. Cleared once they are whole or removed.')
+      .extension(),
+    verification: s
+      .object({
+        request: s.string().doc('The value of the annotation that was answered; empty for `spec.verify`.'),
+        time: s.time().doc('When it ended. The condition `Verified` has the result.'),
+      })
+      .optional()
+      .doc('The latest verification.')
+      .extension(),
+  },
+  columns: [
+    { name: 'VM', type: 'string', jsonPath: '.spec.vmName' },
+    ...progressColumns,
+    { name: 'Taken', type: 'date', jsonPath: '.status.startTime' },
+    { name: 'Consistency', type: 'string', jsonPath: '.status.consistency', priority: 1 },
+    { name: 'Location', type: 'string', jsonPath: '.spec.storageLocation', priority: 1 },
+  ],
+  check: ({ spec }) =>
+    spec.importFrom?.split('/').some((segment) => ['', '.', '..'].includes(segment))
+      ? [{ field: 'spec.importFrom', message: 'must have no empty, "." or ".." segment; copy the key as it is listed' }]
+      : [],
+});
+export type VMBackup = ObjectOf<typeof VMBackup>;

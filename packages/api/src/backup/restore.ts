@@ -1,0 +1,66 @@
+import { defineKind, type ObjectOf } from '../kind.ts';
+import * as s from '../schema/index.ts';
+import { GROUP_VERSION, progressColumns, runStatus } from './shared.ts';
+
+export const VMRestore = defineKind({
+  ...GROUP_VERSION,
+  kind: 'VMRestore',
+  plural: 'vmrestores',
+  doc: 'Makes a new, halted VirtualMachine from a VMBackup, once. It changes no existing VM, and deleting it leaves the new one alone.',
+  spec: s
+    .object({
+      backupName: s.objectName().doc('The VMBackup, in this namespace.'),
+      targetVMName: s.objectName().doc('The name of the new VirtualMachine. No VM may have it yet.'),
+      storageClassName: s
+        .string({ maxLength: 253 })
+        .optional()
+        .doc("The storage class of the new disks. Empty means the cluster's default."),
+      verify: s
+        .boolean()
+        .default(true)
+        .doc('Compares the stored images with their checksums first. CDI checks none, so turn it off only to save time.')
+        .extension(),
+      preserveIdentity: s
+        .boolean()
+        .optional()
+        .doc(
+          'Keeps the MAC and IP addresses, firmware ids, hostname and pod labels, to replace a VM that is gone. Refused while the original exists.',
+        )
+        .extension(),
+      extraSpacePercent: s
+        .int32({ minimum: 0, maximum: 1000 })
+        .optional()
+        .doc("Asks for larger volumes, where the storage's own overhead makes an import run out of space.")
+        .extension(),
+    })
+    .immutable('spec is immutable: a VMRestore runs once, so create another'),
+  status: {
+    ...runStatus,
+    dataVolumes: s.array(s.string()).optional().doc('The DataVolumes of the new VM. A failed restore removes them.'),
+    restoredVMName: s.string().optional().doc('The VirtualMachine that was created.'),
+    vmManifest: s
+      .string()
+      .optional()
+      .doc('For a restore synced from a KDP workspace: the VM as JSON, to create there. Cleared once it has arrived.'),
+    vmManifestPublishedTime: s
+      .time()
+      .optional()
+      .doc('When `vmManifest` was set. The restore fails if the VM has not arrived a day later.'),
+    importMethod: s
+      .oneOf(['S3', 'PresignedHTTP'])
+      .optional()
+      .doc('How CDI reads the images. A presigned URL is used where CDI would sign for the wrong region.')
+      .extension(),
+    notes: s
+      .array(s.string())
+      .optional()
+      .doc('How the new VM differs from the original, and what to check before starting it.')
+      .extension(),
+  },
+  columns: [
+    { name: 'Backup', type: 'string', jsonPath: '.spec.backupName' },
+    { name: 'Target', type: 'string', jsonPath: '.spec.targetVMName' },
+    ...progressColumns,
+  ],
+});
+export type VMRestore = ObjectOf<typeof VMRestore>;
