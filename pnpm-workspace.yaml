@@ -7,7 +7,9 @@ catalog:
   '@aws-sdk/client-s3': 3.1194.0
   '@kubernetes/client-node': 2.0.2
   '@peculiar/x509': 3.1.0
+  '@types/aws4': 1.11.6
   '@types/nunjucks': 3.2.6
+  aws4: 1.13.2
   commander: 15.1.0
   cron-parser: 5.10.7
   esbuild: 0.28.2

@@ -58,7 +58,9 @@ export const BackupStorageLocation = defineKind({
     insecureSkipTLSVerify: s
       .boolean()
       .optional()
-      .doc("Accepts any certificate in Keelson's own Jobs. CDI always verifies, so a restore still needs the CA bundle."),
+      .doc(
+        "Accepts any certificate in Keelson's own Jobs. CDI always verifies, so a restore still needs the CA bundle.",
+      ),
     import: s
       .object({
         fromNamespace: s.dnsLabel().optional().doc('The namespace that wrote the backups. Defaults to this one.'),

@@ -18,7 +18,9 @@ export const VMRestore = defineKind({
       verify: s
         .boolean()
         .default(true)
-        .doc('Compares the stored images with their checksums first. CDI checks none, so turn it off only to save time.')
+        .doc(
+          'Compares the stored images with their checksums first. CDI checks none, so turn it off only to save time.',
+        )
         .extension(),
       preserveIdentity: s
         .boolean()
