@@ -302,9 +302,6 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 15.1.0
-      esbuild:
-        specifier: 'catalog:'
-        version: 0.28.2
       fp-ts:
         specifier: 'catalog:'
         version: 2.16.11
