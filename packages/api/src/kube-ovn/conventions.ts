@@ -1,0 +1,28 @@
+import type { Subnet } from './subnet.ts';
+
+export const FINALIZER = 'kubeovn.io/kube-ovn-controller';
+export const DEFAULT_VPC = 'ovn-cluster';
+export const DEFAULT_SUBNET = 'ovn-default';
+/** The provider of a pod's primary interface. */
+export const PRIMARY_PROVIDER = 'ovn';
+
+export const NAT_GATEWAY_POD_LABEL = 'ovn.kubernetes.io/vpc-nat-gw';
+export const NAT_GATEWAY_INITIALISED_ANNOTATION = 'ovn.kubernetes.io/vpc_nat_gw_init';
+
+export const natGatewayPodName = (gateway: string): string => `vpc-nat-gw-${gateway}-0`;
+
+/** What ties a Subnet to a NetworkAttachmentDefinition. */
+export const providerOf = (attachment: string, namespace: string): string => `${attachment}.${namespace}.ovn`;
+
+/** The key of a pod annotation, such as `logical_switch`, for the interface of one provider. */
+export const podAnnotation = (provider: string, suffix: string): string => `${provider}.kubernetes.io/${suffix}`;
+
+/** The `spec.config` of a NetworkAttachmentDefinition that Kube-OVN serves. */
+export function attachmentConfig(provider: string): string {
+  const socket = '/run/openvswitch/kube-ovn-daemon.sock';
+  return JSON.stringify({ cniVersion: '0.3.1', type: 'kube-ovn', server_socket: socket, provider });
+}
+
+export function isSubnetReady({ status }: Subnet): boolean {
+  return status?.conditions?.some(({ type, status: holds }) => type === 'Ready' && holds === 'True') ?? false;
+}

@@ -1,0 +1,6 @@
+export * from './conventions.ts';
+export * from './nat-gateway.ts';
+export * from './ovn-nat.ts';
+export * from './security-group.ts';
+export * from './subnet.ts';
+export * from './vpc.ts';

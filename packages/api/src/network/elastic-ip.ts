@@ -1,0 +1,31 @@
+import { defineKind, type ObjectOf } from '../kind.ts';
+import * as s from '../schema/index.ts';
+import { optionalRef, PHASE_COLUMN, phaseField, REAL_NAME_COLUMN, realName, VIRTUALIZATION } from './fields.ts';
+
+export const ElasticIP = defineKind({
+  ...VIRTUALIZATION,
+  kind: 'ElasticIP',
+  plural: 'elasticips',
+  doc: 'A public address on a NATGateway.',
+  spec: s
+    .object({
+      natGatewayRef: optionalRef().doc(
+        'The NATGateway, in this namespace. Defaults to the first whose rules name this ElasticIP. An address cannot move to another gateway.',
+      ),
+    })
+    .default({}),
+  status: {
+    phase: phaseField,
+    realName: realName('IptablesEIP'),
+    ipAddress: s.string().optional().doc('The address, once the gateway runs.'),
+    isUsed: s.boolean().default(false).doc('Whether a NAT rule uses the address.'),
+    associatedNat: realName('VpcNatGateway'),
+  },
+  columns: [
+    PHASE_COLUMN,
+    { name: 'Address', type: 'string', jsonPath: '.status.ipAddress' },
+    { name: 'Used', type: 'boolean', jsonPath: '.status.isUsed' },
+    REAL_NAME_COLUMN,
+  ],
+});
+export type ElasticIP = ObjectOf<typeof ElasticIP>;

@@ -1,0 +1,14 @@
+export type { Addressing } from './addressing.ts';
+export { EIp, externalNetworkType, type EIpOwner, type ExternalNetworkType } from './eip.ts';
+export * from './elastic-ip.ts';
+export * from './fip.ts';
+export * from './labels.ts';
+export * from './nat-gateway.ts';
+export { parseMatch } from './ovn-match.ts';
+export type { Checked } from './problems.ts';
+export * from './security-group.ts';
+export * from './subnet.ts';
+export * from './underlay-subnet.ts';
+export * from './vpc-parse.ts';
+export type { VPCSpec } from './vpc-spec.ts';
+export * from './vpc.ts';
