@@ -6,7 +6,7 @@ PATH=$PATH:/usr/sbin:/sbin
 # Each entry is a package and the program that shows it is there, whichever package brought it.
 needs_of() {
   case $1 in
-    images) echo buildah:buildah mmdebstrap:mmdebstrap util-linux:unshare ;;
+    images) echo buildah:buildah netavark:/usr/lib/podman/netavark mmdebstrap:mmdebstrap util-linux:unshare ;;
     lab) echo containerd:containerd runc:runc containernetworking-plugins:/usr/lib/cni/ptp nftables:nft \
       conntrack:conntrack iproute2:ip openssl:openssl mount:mount ;;
     guest) echo qemu-system-x86:qemu-system-x86_64 ;;
@@ -41,6 +41,9 @@ trap restore EXIT
 printf '#!/bin/sh\nexit 101\n' >"$policy"
 chmod +x "$policy"
 
+enabled_units() { find /etc/systemd/system -path '*.wants/*' 2>/dev/null || true; }
+enabled_before=$(enabled_units)
+
 apt() { DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 "$@" &>>"$log" </dev/null; }
 # One unreachable third-party source fails the update, and need not stop the installation.
 apt update || true
@@ -49,5 +52,5 @@ apt install --yes --no-install-recommends "${missing[@]}" || {
   exit 1
 }
 
-# Its package also enables it for the next boot.
-if [[ " ${missing[*]} " == *" containerd "* ]]; then rm -f /etc/systemd/system/multi-user.target.wants/containerd.service; fi
+# Packages also enable their services for the next boot.
+enabled_units | grep -vxF "$enabled_before" | xargs -r rm || true

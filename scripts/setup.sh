@@ -24,7 +24,4 @@ if [ "pnpm@$(cd / && pnpm --version 2>/dev/null)" != "$pnpm" ]; then
 fi
 
 [ -d node_modules ] || echo "Installing the npm dependencies"
-output=$(pnpm install --frozen-lockfile 2>&1 </dev/null) || {
-  echo "$output" >&2
-  exit 1
-}
+pnpm install --frozen-lockfile --loglevel warn </dev/null

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Kind } from '@keelson/api';
+import { Namespace, ServiceAccount } from '@keelson/api/core';
 import type { ChartDefinition } from '@keelson/devtools';
 import { Client, kubeconfigFile, Transport, type Operator } from '@keelson/reconcile-kit';
 import { runStandIn } from '@keelson/testing';
@@ -17,7 +18,7 @@ import { relayToLoopback, serviceFor, type Endpoint, type ServiceName } from './
 import { Kubectl, placement, type Placed } from './kubectl.ts';
 import { labControls, type LabControls } from './lab-controls.ts';
 import { installMissingKinds } from './neighbours.ts';
-import { helm, releaseLabel, sessionLabel, sweep, uninstall } from './sweep.ts';
+import { deleteNamespaces, helm, releaseLabel, sessionLabel, sweep, uninstall } from './sweep.ts';
 
 export interface ChartOptions {
   /** Images besides the operator's and those that its chart.ts names. All get the tag in the value `image.tag`. */
@@ -92,23 +93,25 @@ export class Cluster extends Kubectl {
 
   /** Creates a namespace of exactly this name, or takes over one that an earlier run kept, but nobody else's. */
   async claimNamespace(name: string, labels: Labels = {}): Promise<void> {
-    await waitUntil(`an earlier namespace ${name} is gone`, async () => {
-      const found = await this.kubectl(
-        'get',
-        'namespace',
-        name,
-        '--ignore-not-found',
-        '--output=jsonpath={.status.phase}',
-      );
-      return found !== 'Terminating';
+    const earlier = await waitUntil(`an earlier namespace ${name} is gone`, async () => {
+      const found = await this.client.get(Namespace, { name });
+      return found?.metadata.deletionTimestamp === undefined && found;
     });
-    const foreign = ['--selector', `!${sessionLabel}`, '--field-selector', `metadata.name=${name}`, '--output=name'];
-    if ((await this.kubectl('get', 'namespaces', ...foreign)) !== '') {
+    if (earlier !== undefined && earlier.metadata.labels?.[sessionLabel] === undefined) {
       throw new Error(`Namespace ${name} exists, and no test made it. Use a cluster without it.`);
     }
     const metadata = { name, labels: { ...labels, [sessionLabel]: this.#session.id } };
-    await this.apply({ apiVersion: 'v1', kind: 'Namespace', metadata });
-    await waitUntil(`${name} can hold pods`, () => this.kubectl('get', 'serviceaccount/default', '--namespace', name));
+    await this.client.apply(Namespace.draft({ metadata }));
+    await waitUntil(`${name} can hold pods`, () =>
+      this.client.get(ServiceAccount, { name: 'default', namespace: name }).then(Boolean),
+    );
+  }
+
+  /** As `claimNamespace`, but what an earlier run kept in it is deleted. */
+  async renewNamespace(name: string): Promise<void> {
+    const kept = await this.client.get(Namespace, { name });
+    if (kept?.metadata.labels?.[sessionLabel] !== undefined) await deleteNamespaces(this.#session, [name]);
+    await this.claimNamespace(name);
   }
 
   /** Builds and loads one of our images, and returns the name to put in a pod. */
