@@ -26,6 +26,7 @@ export type { Runtime, Task } from './operator/runtime.ts';
 export { webhookNames } from './webhook/certificates.ts';
 
 // Talking to an API server directly
+export { Informer } from './cache/informer.ts';
 export { ApiError, hasCode, ignoring } from './client/api-error.ts';
 export { Client, manifestOf } from './client/client.ts';
 export { kubeconfigFile, kubeconfigFromEnvironment, type ConfigLoader } from './client/kubeconfig.ts';

@@ -1,9 +1,8 @@
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { FieldError } from '../schema/schema.ts';
-import { GROUP_VERSION, labelOrEmpty, MAX_ASN, MAX_VNI, MAX_VPCS, vpcReference } from './shared.ts';
+import { administered, GROUP_VERSION, labelOrEmpty, MAX_ASN, MAX_VNI, MAX_VPCS, vpcReference } from './shared.ts';
 
-const administered = s.string({ maxLength: 26, pattern: /^([0-9]{1,10}|([0-9]{1,3}\.){3}[0-9]{1,3}):[0-9]{1,10}$/ });
 const routeTargets = s.array(administered, { maxItems: 256 });
 
 const MAX_16_BITS = 2 ** 16 - 1;

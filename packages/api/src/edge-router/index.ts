@@ -6,5 +6,6 @@ export type { ExternalVLAN, ResolvedPeer, ResolvedVpc } from './resolved-vpc.ts'
 export { replicasOf, type ListedVpc, type RouterSpec } from './router-spec.ts';
 export type { BgpSession, LearnedRoute, ReplicaReport, SkippedVpc } from './router-status.ts';
 export * from './router.ts';
-export { MAX_PREFIXES, MAX_REPLICAS, MAX_VPCS } from './shared.ts';
+export type { Routing } from './routing.ts';
+export { MAX_PREFIXES, MAX_REPLICAS, MAX_VPCS, type AcceptPrefix, type BgpPeer } from './shared.ts';
 export { consentsToRouter, type VpcRoutes } from './vpc-routes.ts';

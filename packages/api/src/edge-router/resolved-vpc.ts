@@ -1,6 +1,6 @@
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
-import { acceptPrefixes, asn, ipv4Address, ipv4Cidr, MAX_VNI, multihopTTL } from './shared.ts';
+import { acceptPrefixes, administered, asn, ipv4Address, ipv4Cidr, MAX_VNI, multihopTTL } from './shared.ts';
 
 const addresses = s.array(ipv4Address);
 const cidrs = s.array(ipv4Cidr);
@@ -15,6 +15,7 @@ const resolvedPeer = s.object({
   defaultRoute: flag.doc("Whether it is the VRF's default gateway."),
   bfd: flag.doc('Whether BFD watches it.'),
   multihopTTL: multihopTTL.optional().doc('How many hops away it may be.'),
+  via: ipv4Address.optional().doc("The VLAN's gateway, for a neighbour that is not on the VLAN.").extension(),
 });
 export type ResolvedPeer = TypeOf<typeof resolvedPeer>;
 
@@ -35,25 +36,28 @@ export const resolvedVpc = s.object({
   namespace: s.dnsLabel().optional().doc("The VPC's namespace, if that is not the router's."),
   vpcName: s.objectName().optional().doc("The VPC's own name, if it differs from `name`."),
   native: flag.doc('True for a Kube-OVN Vpc without a wrapper.').extension(),
+  viaPeer: s.objectName().optional().doc('The peer router that serves it, if this one does not.').extension(),
   logicalRouter: s.objectName().doc('The name of the Kube-OVN Vpc.').extension(),
   vrf: s
     .string({ pattern: /^[a-z][-a-z0-9]{0,14}$/ })
     .doc('The VRF in the pods.')
     .extension(),
   transitSubnet: s.dnsLabel().doc('The Kube-OVN Subnet and NetworkAttachmentDefinition of the link.').extension(),
+  plugged: flag.doc('Whether the link is ready, and the pods are to have its interface.').extension(),
   gatewayIP: ipv4Address.doc("The address of the VPC's OVN router on the link."),
   transitIP: ipv4Cidr.doc("The first replica's address on the link, with the block's length."),
   transitIPPool: addresses.doc("Each replica's address on the link."),
-  routingTable: s.int32({ minimum: 1 }).doc("The VRF's routing table."),
+  routingTable: s.int32({ minimum: 1001, maximum: 5094 }).doc("The VRF's routing table."),
   transitNICIndex: nicIndex.doc("The N of the link's interface, `netN`."),
   externalNICIndex: nicIndex.optional().doc("The N of the VLAN's interface, in `bgp-per-vrf` mode."),
   subnets: cidrs.optional().doc('The IPv4 subnets that this router serves.'),
+  publishedSubnets: cidrs.optional().doc('Those that `bgpPeers` are sent. Two VPCs never overlap here.').extension(),
   apiServerProxy: flag.doc('Whether the VPC may reach the API server proxy.'),
   apiServerProxySubnets: cidrs.optional().doc('The sources that may. Empty means all of `subnets`.'),
   vni: s.int32({ minimum: 1, maximum: MAX_VNI }).optional().doc('The VNI. Without one the VPC takes no part in EVPN.'),
-  rd: s.string().optional().doc('The route distinguisher that an EVPNPolicy set. Absent means `<asn>:<vni>`.'),
-  importRTs: s.array(s.string()).optional().doc('The route targets that it imports. Absent means `<asn>:<vni>`.'),
-  exportRTs: s.array(s.string()).optional().doc('The route targets that it exports. Absent means `<asn>:<vni>`.'),
+  rd: administered.optional().doc('The route distinguisher that an EVPNPolicy set. Absent means `<asn>:<vni>`.'),
+  importRTs: s.array(administered).optional().doc('The route targets that it imports. Absent means `<asn>:<vni>`.'),
+  exportRTs: s.array(administered).optional().doc('The route targets that it exports. Absent means `<asn>:<vni>`.'),
   evpnPolicy: s.string().optional().doc('The EVPNPolicy in force, as `<namespace>/<name>`.').extension(),
   acceptPrefixes: acceptPrefixes.optional().doc('What fabric neighbours may announce.'),
   speakerPrefixes: cidrs.optional().doc("What the VPC's speakers may announce.").extension(),

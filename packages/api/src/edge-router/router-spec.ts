@@ -169,7 +169,9 @@ export const routerSpec = s.object({
   peerAZEdgeRouters: s
     .array(s.objectName(), { maxItems: MAX_PEERS, unique: true })
     .optional()
-    .doc("Routers of this namespace whose VPCs' transit subnets this router joins too."),
+    .doc(
+      'Routers of this namespace. This router gets a link to each VPC that they serve, and routes to their subnets over it.',
+    ),
   vpcEdgeRouters: s
     .array(s.object({ name: s.objectName().doc('Unused.'), namespace: labelOrEmpty.optional().doc('Unused.') }), {
       maxItems: MAX_VPCS,

@@ -1,6 +1,7 @@
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
 import { resolvedVpc } from './resolved-vpc.ts';
+import { routing } from './routing.ts';
 import { bgpPeer, ipv4Address, ipv4Cidr } from './shared.ts';
 import { vpcRoutes } from './vpc-routes.ts';
 
@@ -50,7 +51,10 @@ export const routerStatus = {
   peerCount: count.doc('How many of `peerAZEdgeRouters` were found.'),
   apiServerProxyVIP: ipv4Address.optional().doc("The API server proxy's address, with `apiServerViaInternalProxy`."),
   apiServerProxyPort: s.int32().optional().doc('Its port.').extension(),
-  managementGateway: ipv4Address.optional().doc('The gateway of `managementSubnet`.').extension(),
+  routing: routing
+    .optional()
+    .doc('The router-wide settings in force. The sidecars read only the status, so an invalid spec never reaches them.')
+    .extension(),
   resolvedAZVPCs: s.array(resolvedVpc).optional().doc('The attached VPCs, and what was allocated to each.'),
   skippedVPCs: s.array(skippedVpc).optional().doc('The VPCs that were selected and are not attached.').extension(),
   peerResolvedAZVPCs: s
@@ -58,11 +62,11 @@ export const routerStatus = {
       s.object({
         edgeRouterName: s.objectName().doc('The peer router.'),
         namespace: s.dnsLabel().doc('Its namespace.'),
-        vpcs: s.array(resolvedVpc).doc("Its VPCs, with this router's addresses, tables and interfaces."),
+        vpcs: s.array(resolvedVpc).doc('The VPCs that it serves, as it resolved them.'),
       }),
     )
     .optional()
-    .doc('The VPCs that are attached through `peerAZEdgeRouters`.'),
+    .doc('What the routers in `peerAZEdgeRouters` serve.'),
   resolvedEVPNPeers: s.array(bgpPeer).optional().doc('The route reflectors that select this router.'),
   learnedBGPRoutes: s.array(learnedRoute).optional().doc("The speakers' routes that are installed in the VPCs."),
   bgpSessions: s.array(bgpSession).optional().doc("Every replica's BGP neighbours, as its sidecar reports them."),

@@ -1,6 +1,6 @@
 import * as s from '../schema/index.ts';
 import type { Rule } from '../schema/json-schema.ts';
-import type { FieldError } from '../schema/schema.ts';
+import type { FieldError, TypeOf } from '../schema/schema.ts';
 
 export const GROUP_VERSION = { group: 'routing.virtualization.k8c.io', version: 'v1alpha1' } as const;
 
@@ -22,6 +22,11 @@ export const asn = s.integer({ minimum: 1, maximum: MAX_ASN });
 /** Zero stands for "not set", as it does in the upstream API. */
 export const asnOrZero = s.integer({ minimum: 0, maximum: MAX_ASN });
 export const multihopTTL = s.int32({ minimum: 0, maximum: 255 });
+/** A route distinguisher or a route target. */
+export const administered = s.string({
+  maxLength: 26,
+  pattern: /^([0-9]{1,10}|([0-9]{1,3}\.){3}[0-9]{1,3}):[0-9]{1,10}$/,
+});
 export const imageReference = s.string({ maxLength: 512, pattern: /^[!-~]*$/ });
 
 const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
@@ -49,6 +54,7 @@ export const acceptPrefix = s.object({
       "Also accepts the networks inside it, down to this length. 0 accepts the exact network only. An entry whose length is below the network's own, or above 32, is dropped.",
     ),
 });
+export type AcceptPrefix = TypeOf<typeof acceptPrefix>;
 export const acceptPrefixes = s.array(acceptPrefix, { maxItems: MAX_PREFIXES });
 
 export const bgpPeer = s.object({
@@ -56,6 +62,7 @@ export const bgpPeer = s.object({
   asn: asn.doc("The peer's AS number."),
   multihopTTL: multihopTTL.optional().doc('How many hops away an eBGP peer may be. 0 and 1 mean adjacent.'),
 });
+export type BgpPeer = TypeOf<typeof bgpPeer>;
 
 export const NAME_WITHOUT_DOTS: Rule = {
   rule: "!self.metadata.name.contains('.')",

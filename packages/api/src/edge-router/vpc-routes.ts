@@ -12,10 +12,10 @@ export const vpcRoutes = s.object({
       s.object({
         priority: s.int32({ minimum: 1, maximum: 999 }).doc("Kube-OVN's priority: higher wins."),
         match: s.string({ maxLength: 16384 }).doc('An OVN match expression.'),
-        action: s.oneOf(['reroute']).doc('What to do with the packet.'),
+        action: s.oneOf(['reroute', 'allow']).doc('What to do with the packet.'),
         nextHopIP: s
-          .string({ maxLength: 4096, pattern: /^[0-9.]+(,[0-9.]+)*$/ })
-          .doc('Next hops, separated by commas.'),
+          .string({ maxLength: 4096, pattern: /^([0-9.]+(,[0-9.]+)*)?$/ })
+          .doc('Next hops, separated by commas. Empty with `allow`.'),
       }),
     )
     .default([])

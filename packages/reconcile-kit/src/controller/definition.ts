@@ -50,6 +50,8 @@ export interface ControllerOptions<T extends KubeObject> {
   readonly uses?: readonly Permission[];
   /** Conditions that must all be True for Ready to be. */
   readonly gates?: readonly string[];
+  /** A condition that turns False when the kind's `check` fails, since `reconcile` does not run then. */
+  readonly specCondition?: string;
   /** Where a spec fixes the reasons of the Ready condition. */
   readonly readyReasons?: { readonly ready: string; readonly notReady?: string };
   /**

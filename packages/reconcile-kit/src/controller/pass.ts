@@ -64,7 +64,10 @@ export class Pass {
     const { definition, entry, subject, ctx, finalizer, remote } = this.#parts;
     if (entry.problem !== undefined) return TE.left(invalid('InvalidSpec', entry.problem));
     const mistakes = definition.source.of.check(this.#object);
-    if (mistakes.length > 0) return TE.left(invalidSpec(mistakes));
+    if (mistakes.length > 0) {
+      if (definition.specCondition) ctx.setCondition(definition.specCondition, false, invalidSpec(mistakes));
+      return TE.left(invalidSpec(mistakes));
+    }
     return pipe(
       attempt(async () => {
         if (remote || needsFinalizer(definition)) await subject.addFinalizer(finalizer);
