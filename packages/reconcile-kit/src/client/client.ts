@@ -31,6 +31,7 @@ export interface LogOptions {
   readonly tailLines?: number;
   readonly limitBytes?: number;
   readonly previous?: boolean;
+  readonly timeoutMs?: number;
 }
 
 /** What must still be true of the stored object for a write to land. */
@@ -78,8 +79,8 @@ export class Client {
     } while (next);
   }
 
-  logs(pod: Target, options: LogOptions = {}): Promise<string> {
-    return this.transport.text({ method: 'GET', path: withQuery(objectPath(Pod, pod, 'log'), { ...options }) });
+  logs(pod: Target, { timeoutMs, ...options }: LogOptions = {}): Promise<string> {
+    return this.transport.text({ method: 'GET', path: withQuery(objectPath(Pod, pod, 'log'), options), timeoutMs });
   }
 
   create<T extends KubeObject>(draft: Draft<T>, options: WriteOptions = {}): Promise<T> {
