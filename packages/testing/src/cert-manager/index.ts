@@ -1,0 +1,33 @@
+import { randomUUID } from 'node:crypto';
+import { Certificate, ClusterIssuer, Issuer } from '@keelson/api/cert-manager';
+import { Namespace, Secret } from '@keelson/api/core';
+import { secretData, type Client, type Target } from '@keelson/reconcile-kit';
+import { issueCertificate } from '@keelson/reconcile-kit/pki';
+import { CLUSTER_RESOURCE_NAMESPACE, RENEW_ANNOTATION } from './stand-in.ts';
+
+export { certManager, CLUSTER_RESOURCE_NAMESPACE } from './stand-in.ts';
+
+export const certManagerKinds = [Certificate, Issuer, ClusterIssuer];
+
+const AUTHORITY_LIFETIME_MS = 10 * 365 * 86_400_000;
+
+/** A CA issuer with a new root: an Issuer in the namespace, or without one a ClusterIssuer. */
+export async function createCaIssuer(client: Client, { name, namespace }: Target): Promise<void> {
+  const { cert, key } = await issueCertificate({
+    commonName: name,
+    isAuthority: true,
+    lifetimeMs: AUTHORITY_LIFETIME_MS,
+  });
+  if (!namespace) await client.apply(Namespace.draft({ metadata: { name: CLUSTER_RESOURCE_NAMESPACE } }));
+  const metadata = { name, namespace: namespace ?? CLUSTER_RESOURCE_NAMESPACE };
+  await client.apply(
+    Secret.draft({ metadata, type: 'kubernetes.io/tls', data: secretData({ 'tls.crt': cert, 'tls.key': key }) }),
+  );
+  const body = { metadata: { name, namespace }, spec: { ca: { secretName: name } } };
+  await (namespace ? client.apply(Issuer.draft(body)) : client.apply(ClusterIssuer.draft(body)));
+}
+
+/** Has the stand-in issue a Certificate again, with a new key, as `cmctl renew` has cert-manager do. */
+export async function renewCertificate(client: Client, certificate: Target): Promise<void> {
+  await client.patch(Certificate, certificate, { metadata: { annotations: { [RENEW_ANNOTATION]: randomUUID() } } });
+}
