@@ -350,6 +350,25 @@ importers:
         specifier: 'catalog:'
         version: 2.9.1
 
+  operators/ovn:
+    dependencies:
+      '@keelson/api':
+        specifier: workspace:*
+        version: link:../../packages/api
+      '@keelson/reconcile-kit':
+        specifier: workspace:*
+        version: link:../../packages/reconcile-kit
+      fp-ts:
+        specifier: 'catalog:'
+        version: 2.16.11
+    devDependencies:
+      '@keelson/devtools':
+        specifier: workspace:*
+        version: link:../../packages/devtools
+      '@keelson/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+
   packages/api:
     dependencies:
       '@keelson/ip':

@@ -42,9 +42,11 @@ set_aside_older_incarnation() {
 # The mounted record can lag behind the operator's by a minute, so the peers are asked as well.
 a_peer_has_a_cluster() {
   local query="[\"_Server\",{\"op\":\"select\",\"table\":\"Database\",\"where\":[],\"columns\":[\"cid\"]}]" peer
+  # A member that is still looking for its cluster gives an ID of zeros.
+  local known_id='"uuid","[-0]*[1-9a-f]'
   [[ $(for peer in $(peers "${CLIENT_PORT[$DB]}"); do
     ovsdb-client --timeout=3 "${TLS[@]}" query "$peer" "$query" 2>/dev/null &
-  done) == *'"uuid"'* ]]
+  done) =~ $known_id ]]
 }
 
 may_create() {

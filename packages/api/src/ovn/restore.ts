@@ -53,6 +53,7 @@ export const OVNRestore = defineKind({
       )
       .optional()
       .doc('The databases that had no quorum, and get a new Raft cluster.'),
+    targetCluster: s.string().optional().doc("The OVNCentral's target cluster, where the Job runs."),
     startTime: s.time().optional().doc('When the restore began.'),
     completionTime: s.time().optional().doc('When it completed or failed.'),
   },

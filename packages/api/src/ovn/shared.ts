@@ -56,9 +56,10 @@ const bounds = s
   .rule("self.all(name, name in ['cpu', 'memory'])", 'only cpu and memory may be bounded')
   .optional();
 
+// The API server cannot bound the cost of `minAllowed.cpu` as text, but can that of `minAllowed['cpu']`.
 const minNotAboveMax = (name: string): readonly [string, string, { fieldPath: string }] => [
   `!has(self.minAllowed) || !has(self.maxAllowed) || !has(self.minAllowed.${name}) || !has(self.maxAllowed.${name}) || ` +
-    `!quantity(string(self.minAllowed.${name})).isGreaterThan(quantity(string(self.maxAllowed.${name})))`,
+    `!quantity(string(self.minAllowed['${name}'])).isGreaterThan(quantity(string(self.maxAllowed['${name}'])))`,
   `minAllowed.${name} must not exceed maxAllowed.${name}`,
   { fieldPath: '.minAllowed' },
 ];
@@ -134,7 +135,11 @@ export const s3 = s.object({
   bucket: s
     .string({ minLength: 1, maxLength: 255, pattern: /^[a-zA-Z0-9_][a-zA-Z0-9._:-]*$/ })
     .doc('The bucket. It must exist.'),
-  prefix: s.string({ maxLength: 900 }).optional().doc('The folder within the bucket. Give each OVNCentral its own.'),
+  prefix: s
+    .string({ maxLength: 900 })
+    .rule("!('/' + self + '/').contains('/../')", 'must not have .. as a folder')
+    .optional()
+    .doc('The folder within the bucket. Give each OVNCentral its own.'),
   endpoint: s.string({ maxLength: 2048, pattern: /^https:\/\// }).doc('The URL of the S3 service. HTTPS only.'),
   region: s.string({ maxLength: 64 }).optional().doc('The region, where the service has regions.'),
   credentialsSecretRef: s

@@ -1,0 +1,76 @@
+import type { Draft } from '@keelson/api';
+import { CronJob, PersistentVolumeClaim } from '@keelson/api/core';
+import { DEFAULT_BACKUP_SCHEDULE, retentionDays, type OVNCentral } from '@keelson/api/ovn';
+import { digest } from '@keelson/reconcile-kit';
+import type { ImageDefaults } from '../workload/image.ts';
+import { childMeta } from '../workload/labels.ts';
+import { envOf, script, verbatim } from '../workload/pod.ts';
+import { clientMounts, type Connection } from './clients.ts';
+import { addressEnv, BACKUP_PATH, backupMount, jobPod, type JobStep } from './job-pod.ts';
+import { SUFFIX } from './names.ts';
+import { rcloneStep, remoteOf } from './rclone.ts';
+
+export const MAX_CRON_JOB_NAME = 52;
+export const SNAPSHOT_CONTAINER = 'backup';
+
+/** A run that hangs would hold back all later ones. */
+const RUN_DEADLINE_SECONDS = 3600;
+
+export function planBackupClaim(central: OVNCentral): Draft<PersistentVolumeClaim> {
+  const { size = '1Gi', storageClassName } = central.spec.backup?.storage ?? {};
+  return PersistentVolumeClaim.draft({
+    metadata: childMeta(central, SUFFIX.backup),
+    spec: { accessModes: ['ReadWriteOnce'], storageClassName, resources: { requests: { storage: size } } },
+  });
+}
+
+export function scheduleOf(central: OVNCentral): string {
+  return central.spec.backup?.schedule || DEFAULT_BACKUP_SCHEDULE;
+}
+
+export function planBackup(
+  central: OVNCentral,
+  { image, addresses }: Connection,
+  defaults: ImageDefaults,
+): Draft<CronJob> {
+  const { suspend = false, s3 } = central.spec.backup ?? {};
+  const { name, labels } = childMeta(central, SUFFIX.backup);
+  const steps: JobStep[] = [
+    {
+      name: SNAPSHOT_CONTAINER,
+      image,
+      command: script('backup.sh'),
+      env: [...addressEnv(addresses), ...envOf({ RETENTION_DAYS: retentionDays(central.spec) })],
+      mounts: [...clientMounts(central), backupMount(central)],
+    },
+  ];
+  if (s3) {
+    // `copy` never deletes, and the claim is read-only here: a wrong prefix can destroy nothing.
+    const command = ['rclone', 'copy', '--include=/*.backup', BACKUP_PATH, verbatim(remoteOf(s3))];
+    steps.push(rcloneStep(s3, defaults, { name: 'shifter', command, mounts: [backupMount(central, true)] }));
+  }
+  return CronJob.draft({
+    metadata: { name: cronJobName(name), labels },
+    spec: {
+      schedule: scheduleOf(central),
+      suspend,
+      concurrencyPolicy: 'Forbid',
+      successfulJobsHistoryLimit: 3,
+      failedJobsHistoryLimit: 3,
+      jobTemplate: {
+        metadata: { labels },
+        spec: {
+          backoffLimit: 1,
+          activeDeadlineSeconds: RUN_DEADLINE_SECONDS,
+          template: jobPod(central, labels, steps),
+        },
+      },
+    },
+  });
+}
+
+/** The webhook refuses a name that needs this, but it may have been off. */
+function cronJobName(name: string): string {
+  const ending = `-${digest(name, 8)}-${SUFFIX.backup}`;
+  return name.length <= MAX_CRON_JOB_NAME ? name : name.slice(0, MAX_CRON_JOB_NAME - ending.length) + ending;
+}

@@ -1,0 +1,56 @@
+import { ConfigMap, Secret } from '@keelson/api/core';
+import { OVNCentral, type OVNChassis } from '@keelson/api/ovn';
+import { waiting, type Context, type Failure, type Step } from '@keelson/reconcile-kit';
+import * as E from 'fp-ts/lib/Either.js';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { missingTlsKeys, namedSecrets, TLS_KEYS } from '../../workload/client-secret.ts';
+import { childMeta } from '../../workload/labels.ts';
+import { failingAs } from '../../workload/steps.ts';
+import { linkTo, whileUpgrading, type Link } from '../link.ts';
+
+export function centralStep(chassis: OVNChassis, ctx: Context<OVNChassis>): Step<Link> {
+  const work = pipe(
+    // Any read shows whether the chassis' own cluster can be reached.
+    ctx.target.serves(ConfigMap),
+    TE.flatMap(() => ctx.get(OVNCentral, chassis.spec.centralRef.name)),
+    TE.flatMap((central) =>
+      pipe(
+        TE.fromEither(linkTo(chassis, central)),
+        TE.tap(({ copyOf }) => (central && copyOf ? copySecret(chassis, central, copyOf, ctx) : TE.right(undefined))),
+        TE.tapEither(() => {
+          const upgrading = whileUpgrading(central);
+          return upgrading ? E.left(upgrading) : E.right(undefined);
+        }),
+      ),
+    ),
+  );
+  return ctx.step('CentralReady', work, ({ remote }) => ({
+    reason: 'CentralResolved',
+    message: `ovn-controller connects to ${remote}`,
+  }));
+}
+
+function copySecret(chassis: OVNChassis, central: OVNCentral, name: string, ctx: Context<OVNChassis>): Step<unknown> {
+  const whole = (secret: Secret | undefined): E.Either<Failure, Secret> => {
+    if (!secret)
+      return E.left(waiting('ClientSecretPending', `waiting for Secret ${name} on the OVNCentral's cluster`));
+    const missing = missingTlsKeys(secret);
+    return missing.length > 0
+      ? E.left(waiting('ClientSecretIncomplete', `Secret ${name} lacks ${missing.join(' and ')}`))
+      : E.right(secret);
+  };
+  const copyFailed = failingAs('ClientSecretCopyFailed', `copying Secret ${name}`);
+  return pipe(
+    copyFailed(ctx.on(central.spec.targetClusterRef?.name).get(namedSecrets, name)),
+    TE.flatMapEither(whole),
+    TE.flatMap((source) => {
+      const data = Object.fromEntries(TLS_KEYS.map((key) => [key, source.data?.[key] ?? '']));
+      return copyFailed(
+        ctx.children.apply(
+          Secret.draft({ metadata: childMeta(chassis, 'ovn-client'), type: 'kubernetes.io/tls', data }),
+        ),
+      );
+    }),
+  );
+}

@@ -1,0 +1,86 @@
+import { ConfigMap, Node, selectorText } from '@keelson/api/core';
+import type { ChassisNode, OVNChassis } from '@keelson/api/ovn';
+import {
+  invalid,
+  listed,
+  waiting,
+  watched,
+  type Context,
+  type Explanation,
+  type Failure,
+  type Step,
+} from '@keelson/reconcile-kit';
+import * as E from 'fp-ts/lib/Either.js';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { childMeta } from '../../workload/labels.ts';
+import { CHASSIS_SCRIPTS } from '../../workload/scripts.ts';
+import { failingAs } from '../../workload/steps.ts';
+import { SCRIPTS_SUFFIX } from '../host.ts';
+import { planNodesConfig } from '../node-settings.ts';
+import { CLAIM_LABEL, planClaims, type Roster } from '../roster.ts';
+
+/** A node's status is large and changes all the time. */
+export const nodeMetadata = watched(Node, {
+  trim: ({ apiVersion, kind, metadata }) => ({ apiVersion, kind, metadata }),
+});
+
+/** The settings come first, so that a node's pods find them. */
+export function applyRoster(
+  chassis: OVNChassis,
+  nodes: readonly Node[],
+  roster: readonly ChassisNode[],
+  ctx: Context<OVNChassis>,
+): Step<unknown> {
+  const scripts = ConfigMap.draft({ metadata: childMeta(chassis, SCRIPTS_SUFFIX), data: CHASSIS_SCRIPTS });
+  return pipe(
+    ctx.children.applyAll([scripts, planNodesConfig(chassis, roster)]),
+    TE.flatMap(() => applyClaims(chassis, nodes, roster, ctx)),
+    failingAs('NodesError'),
+  );
+}
+
+/** Each patch holds only if the label is still as it was read, so of two OVNChassis one gets the node. */
+export function applyClaims(
+  chassis: OVNChassis,
+  nodes: readonly Node[],
+  roster: readonly ChassisNode[],
+  ctx: Context<OVNChassis>,
+): Step<unknown> {
+  return ctx.target.call(async (client) => {
+    for (const { node, value } of planClaims(chassis, nodes, roster)) {
+      const before = node.metadata.labels?.[CLAIM_LABEL];
+      const fresh = await client.get(Node, node.metadata);
+      if (!fresh) continue;
+      const { resourceVersion } = fresh.metadata.labels?.[CLAIM_LABEL] === before ? fresh.metadata : node.metadata;
+      await client.patch(Node, node.metadata, { metadata: { resourceVersion, labels: { [CLAIM_LABEL]: value } } });
+    }
+  });
+}
+
+export function judgeRoster({ spec }: OVNChassis, { nodes, skipped }: Roster): E.Either<Failure, Explanation> {
+  const staying = nodes.filter(({ leaving }) => !leaving);
+  const byReason = Map.groupBy(skipped, ({ reason }) => reason);
+  const problems = [...byReason].map(([reason, group]) => {
+    const names = listed(group.map(({ name, holder }) => (holder ? `${name} (${CLAIM_LABEL}=${holder})` : name)));
+    const why = {
+      NodeManagedByKubeOVN: 'Kube-OVN runs Open vSwitch there',
+      NodeConflict: 'another OVNChassis holds them',
+      TooManyNodes: `one OVNChassis has room for ${staying.length} such nodes`,
+    }[reason];
+    return `skipping ${names}: ${why}`;
+  });
+  if (skipped[0]) return E.left(invalid(skipped[0].reason, `${problems.join('; ')}; narrow spec.nodeSelector`));
+  if (staying.length === 0) {
+    return E.left(
+      waiting(
+        'NoMatchingNodes',
+        `no node has the labels ${selectorText({ matchLabels: spec.nodeSelector })} of spec.nodeSelector`,
+      ),
+    );
+  }
+  return E.right({
+    reason: 'NodesRendered',
+    message: `nodes: ${staying.length}, gateways: ${staying.filter(({ gateway }) => gateway).length}`,
+  });
+}

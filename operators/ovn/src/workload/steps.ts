@@ -1,0 +1,78 @@
+import type { Draft, KubeObject } from '@keelson/api';
+import { Pod } from '@keelson/api/core';
+import { VerticalPodAutoscaler } from '@keelson/api/vpa';
+import {
+  index,
+  invalid,
+  listed,
+  TARGET_CLUSTER_UNAVAILABLE,
+  watched,
+  type Context,
+  type Explanation,
+  type Failure,
+  type Reader,
+  type Step,
+} from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { componentKey, labelsOf, OUR_WORKLOADS, type Owner } from './labels.ts';
+
+// Steps that the controllers share.
+
+export const ourPods = watched(Pod, { labels: OUR_WORKLOADS });
+const podsByComponent = index(ourPods, ({ metadata }) => [componentKey(metadata.namespace, metadata.labels)]);
+
+export function podsOfComponent(reader: Reader, owner: Owner, component: string): Step<readonly Pod[]> {
+  return reader.lookup(podsByComponent, componentKey(owner.metadata.namespace, labelsOf(owner, component)));
+}
+
+/** Gives the errors of a step the reason that the API reference names for them. */
+export function failingAs(reason: string, doing?: string): <A>(step: Step<A>) => Step<A> {
+  const renamed = (failure: Failure): Failure => ({
+    ...failure,
+    reason,
+    message: doing ? `${doing}: ${failure.message}` : failure.message,
+  });
+  return TE.mapLeft((failure) => (failure.reason === TARGET_CLUSTER_UNAVAILABLE ? failure : renamed(failure)));
+}
+
+export function applyNaming<T extends KubeObject>(
+  ctx: Context,
+  draft: Draft<T>,
+  reason: string,
+  part: string,
+): Step<T> {
+  return pipe(ctx.children.apply(draft), failingAs(reason, `ensuring ${part} ${draft.kind.kind}`));
+}
+
+/** For a step whose result is the explanation of its own condition. */
+export function conditionStep(ctx: Context, type: string, work: Step<Explanation>): Step<Explanation> {
+  return ctx.step(type, work, (explanation) => explanation);
+}
+
+export function autoscalingStep(ctx: Context, drafts: readonly Draft<VerticalPodAutoscaler>[]): Step<Explanation> {
+  const names = listed(drafts.map(({ body }) => body.metadata.name));
+  const missing = invalid(
+    'VPANotInstalled',
+    `the cluster does not serve VerticalPodAutoscaler in ${VerticalPodAutoscaler.apiVersion}; install it, or remove verticalAutoscaling from ${names}`,
+  );
+  const work = pipe(
+    drafts.length === 0
+      ? TE.right(true)
+      : pipe(ctx.target.serves(VerticalPodAutoscaler), failingAs('CapabilityProbeFailed')),
+    TE.filterOrElse(Boolean, () => missing),
+    TE.flatMap(() =>
+      pipe(
+        ctx.children.applyAll(drafts),
+        TE.flatMap(() => ctx.children.prune(VerticalPodAutoscaler)),
+        failingAs('VPAError'),
+      ),
+    ),
+    TE.as(
+      drafts.length === 0
+        ? { reason: 'VPANotRequired', message: 'no workload sets verticalAutoscaling' }
+        : { reason: 'VPAReady', message: `autoscaling ${names}` },
+    ),
+  );
+  return conditionStep(ctx, 'VPAReady', work);
+}
