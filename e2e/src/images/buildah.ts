@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cacheDir } from '../paths.ts';
 import { runContained } from '../system/contained.ts';
@@ -20,6 +21,15 @@ export const buildahCommand = (...args: string[]): Command => [
   ...args,
 ];
 
+/** Newer buildah raises these limits unless told, which fails where the host is itself a container. */
+const currentLimits = (): string[] => {
+  const limits = readFileSync('/proc/self/limits', 'utf8');
+  return Object.entries({ nproc: 'processes', nofile: 'open files' }).map(([name, label]) => {
+    const hard = new RegExp(`^Max ${label} +\\S+ +(\\d+)`, 'm').exec(limits)?.[1] ?? -1;
+    return `--ulimit=${name}=${hard}:${hard}`;
+  });
+};
+
 export const buildah: Engine = {
   base: async (publicRef) => {
     const base = await localBase(publicRef, (parent) => buildah.base(parent));
@@ -40,7 +50,7 @@ export const buildah: Engine = {
     }),
   build: async (ref, context) => {
     const options = ['--isolation', 'chroot', '--pull-never', '--layers', '--force-rm', '--tag', ref];
-    await runContained(['buildah', ...storageOptions(), 'build', ...options, context]);
+    await runContained(['buildah', ...storageOptions(), 'build', ...options, ...currentLimits(), context]);
   },
   tag: async (ref, alias) => {
     await run(buildahCommand('tag', ref, alias));
