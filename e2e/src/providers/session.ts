@@ -4,7 +4,7 @@ import { sweep } from '../harness/sweep.ts';
 import { inHubNetwork } from '../lab/state.ts';
 import { repoRoot, setting } from '../paths.ts';
 import { say } from '../system/progress.ts';
-import { attempt, despiteInterruption, type Command } from '../system/run.ts';
+import { attempt, despiteInterruption, interruptionSignal, type Command } from '../system/run.ts';
 import { existingProvider } from './existing.ts';
 import { kindProvider } from './kind.ts';
 import { labProvider } from './lab.ts';
@@ -35,6 +35,7 @@ export const runOnCluster = async (provider: ProviderName, keep: boolean, comman
     const placed = target.provider === 'lab' ? inHubNetwork(target.lab, command) : command;
     return (await attempt(placed, { show: true, cwd: repoRoot, env: sessionEnvironment(session) })).code;
   } finally {
+    if (!keep && interruptionSignal().aborted) say('\nCleaning up ...');
     await despiteInterruption(async () => {
       if (keep) sayHowToUse(target);
       else if (cluster.lasts) await sweep(session);
