@@ -18,7 +18,7 @@ pnpm=$(node --print 'require("./package.json").packageManager')
 if [ "pnpm@$(cd / && pnpm --version 2>/dev/null)" != "$pnpm" ]; then
   echo "Installing $pnpm with npm"
   mkdir -p "$KEELSON_TOOLS_DIR"/{bin,pnpm}
-  npm install --prefix "$KEELSON_TOOLS_DIR/pnpm" --no-audit --no-fund --loglevel error "$pnpm" >/dev/null
+  npm install --prefix "$KEELSON_TOOLS_DIR/pnpm" --no-audit --no-fund --no-update-notifier --loglevel error "$pnpm" >/dev/null
   ln -sf "$KEELSON_TOOLS_DIR/pnpm/node_modules/.bin/pnpm" "$KEELSON_TOOLS_DIR/bin/pnpm"
   hash -r
 fi
