@@ -36,7 +36,7 @@ function qemu(folders: GuestFolders): Command {
   const kernelOptions =
     'console=ttyS0 quiet panic=-1 mitigations=off norandmaps nokaslr init_on_alloc=0 cryptomgr.notests';
   return [
-    ['qemu-system-x86_64', '-accel', 'tcg,tb-size=1024', '-smp', '2', '-m', '3072'],
+    ['qemu-system-x86_64', '-accel', 'tcg,tb-size=1024', '-m', '3072'],
     ['-nodefaults', '-nic', 'none', '-display', 'none', '-no-reboot', '-serial', `file:${consoleFile(folders)}`],
     ['-kernel', join(image, 'guest/vmlinuz'), '-initrd', join(image, 'guest/initrd'), '-append', kernelOptions],
     [

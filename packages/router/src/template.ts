@@ -3,10 +3,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Address, Cidr, InterfaceAddress, quote } from '@keelson/ip';
 import nunjucks from 'nunjucks';
-import { Password } from './values.ts';
-
-/** No space, line break, quote, brace, `;`, `#`, `!` or `$`: one word to FRR, nftables and the shell alike. */
-const WORD = /^[\w.:/@*+-]+$/;
+import { isWord, Password } from './values.ts';
 
 /** Copies a template's input, allowing only values that print as one word. */
 function asWords(value: unknown, path: string): unknown {
@@ -14,7 +11,7 @@ function asWords(value: unknown, path: string): unknown {
   if (value instanceof Password) return value.reveal();
   if (value instanceof Address || value instanceof Cidr || value instanceof InterfaceAddress) return value.toString();
   if (typeof value === 'string') {
-    if (WORD.test(value)) return value;
+    if (isWord(value)) return value;
     throw new Error(`template value ${path} is not a single word: ${quote(value)}`);
   }
   if (Array.isArray(value)) return value.map((item: unknown, index) => asWords(item, `${path}[${index}]`));

@@ -18,6 +18,9 @@ export const MAX_ASN = MAX_32_BITS;
 export const MAX_VNI = 2 ** 24 - 1;
 export const MAX_INTERFACE_NAME = 15;
 
+/** No space, line break, quote, brace, `;`, `#`, `!` or `$`: one word to FRR, nftables, `ip` and the shell alike. */
+export const isWord = (text: string): boolean => /^[\w.:/@*+-]+$/.test(text);
+
 function nameProblem(name: string, pattern: RegExp, punctuation: string): string | undefined {
   if (name.length > MAX_INTERFACE_NAME) {
     return `interface name too long; it has ${name.length} characters, so shorten it to ${MAX_INTERFACE_NAME}`;
