@@ -1,0 +1,4 @@
+export type { HostSession } from './common.ts';
+export * from './overlays.ts';
+export * from './router-status.ts';
+export * from './underlay.ts';
