@@ -350,6 +350,34 @@ importers:
         specifier: 'catalog:'
         version: 2.9.1
 
+  operators/node-status:
+    dependencies:
+      '@keelson/api':
+        specifier: workspace:*
+        version: link:../../packages/api
+      '@keelson/ip':
+        specifier: workspace:*
+        version: link:../../packages/ip
+      '@keelson/reconcile-kit':
+        specifier: workspace:*
+        version: link:../../packages/reconcile-kit
+      '@keelson/router':
+        specifier: workspace:*
+        version: link:../../packages/router
+      fp-ts:
+        specifier: 'catalog:'
+        version: 2.16.11
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
+    devDependencies:
+      '@keelson/devtools':
+        specifier: workspace:*
+        version: link:../../packages/devtools
+      '@keelson/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+
   operators/ovn:
     dependencies:
       '@keelson/api':

@@ -1,0 +1,75 @@
+import { conditionOf } from '@keelson/api';
+import { Lease } from '@keelson/api/core';
+import type { RouterNodeConfigurationStatus } from '@keelson/api/node-status';
+import { controller, type Context, type Controller, type Done, type ObjectGauge } from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { statuses } from '../sources.ts';
+import { agentLeases } from './lease.ts';
+
+const MAX_REMEMBERED_LEASES = 20_000;
+
+/** Times a Lease from when we saw it change, because a node's clock may be wrong. */
+class Silences {
+  readonly #lastHeard = new Map<string, { readonly renewal: string | undefined; readonly at: number }>();
+
+  /** How much longer the agent may stay silent; 0 or less when it is gone. */
+  remainingMs(lease: Lease | undefined): number {
+    if (!lease) return 0;
+    const { uid } = lease.metadata;
+    const { renewTime: renewal, leaseDurationSeconds = 0 } = lease.spec ?? {};
+    const known = this.#lastHeard.get(uid);
+    const heard = known && known.renewal === renewal ? known : { renewal, at: performance.now() };
+    if (this.#lastHeard.size > MAX_REMEMBERED_LEASES) this.#lastHeard.clear();
+    this.#lastHeard.set(uid, heard);
+    return heard.at + leaseDurationSeconds * 1000 - performance.now();
+  }
+}
+
+function markUnknown({ metadata }: RouterNodeConfigurationStatus, ctx: Context<RouterNodeConfigurationStatus>): Done {
+  const message = `the router agent on ${metadata.name} is not reporting; look at the node, and at its router pod`;
+  for (const type of ['Ready', 'Degraded']) ctx.setCondition(type, 'Unknown', { reason: 'AgentNotReporting', message });
+  ctx.setStatus({ appliedResources: undefined });
+  return {};
+}
+
+const gauges: readonly ObjectGauge<RouterNodeConfigurationStatus>[] = [
+  {
+    name: 'keelson_node_router_ready',
+    help: "1 for the value that the Ready condition of a node's router has, and 0 for the other two.",
+    labelNames: ['status'],
+    samples: (object) =>
+      ['True', 'False', 'Unknown'].map((status) => ({
+        labels: { status },
+        value: Number((conditionOf(object, 'Ready')?.status ?? 'Unknown') === status),
+      })),
+  },
+  {
+    name: 'keelson_node_router_failed_resources',
+    help: "How many resources a node's router could not apply.",
+    samples: ({ status }) => [{ value: status?.failedResources?.length ?? 0 }],
+  },
+];
+
+/** Withdraws what a node's status says once its agent is no longer there to keep it true. */
+export function livenessController(): Controller {
+  const silences = new Silences();
+  return controller(statuses, {
+    name: 'agent-liveness',
+    status: 'fields',
+    reads: [agentLeases],
+    gauges,
+    reconcile: (status, ctx) =>
+      pipe(
+        ctx.get(agentLeases, status.metadata.name),
+        // A returning agent renews its Lease and then writes its status, but our caches may learn of them in either order.
+        TE.flatMap((cached) =>
+          silences.remainingMs(cached) > 0 || conditionOf(status, 'Ready')?.status === 'Unknown'
+            ? TE.right(cached)
+            : ctx.call((client) => client.get(Lease, status.metadata)),
+        ),
+        TE.map((lease) => silences.remainingMs(lease)),
+        TE.map((afterMs) => (afterMs > 0 && conditionOf(status, 'Ready') ? { afterMs } : markUnknown(status, ctx))),
+      ),
+  });
+}

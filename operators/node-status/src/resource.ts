@@ -1,0 +1,34 @@
+import { s } from '@keelson/api';
+import { matchesSelector, type Node } from '@keelson/api/core';
+import type { AppliedResource, L2VNI, L3Passthrough, L3VNI, Underlay } from '@keelson/api/node-status';
+
+export type Overlay =
+  | (L3VNI & { readonly kind: 'L3VNI' })
+  | (L2VNI & { readonly kind: 'L2VNI' })
+  | (L3Passthrough & { readonly kind: 'L3Passthrough' });
+export type UnderlayResource = Underlay & { readonly kind: 'Underlay' };
+
+/** One of the four kinds that configure routers, told apart by `kind`. */
+export type Resource = UnderlayResource | Overlay;
+export type ResourceObject = Underlay | L3VNI | L2VNI | L3Passthrough;
+
+/** Decoding has checked each object against its own kind, whose name the type only knows as a string. */
+export const asResource = (object: ResourceObject): Resource => object as Resource;
+
+export const selects = ({ spec }: ResourceObject, node: Node): boolean =>
+  matchesSelector(spec.nodeSelector ?? {}, node.metadata.labels);
+
+export function referenceTo({ kind, metadata }: Resource): AppliedResource {
+  const { name, namespace, uid, generation = 0 } = metadata;
+  return { kind, name, namespace, uid, generation };
+}
+
+/** One generation of one object. A name would not do: a new object of the same name starts again at generation 1. */
+export const revisionOf = ({ uid, generation }: { readonly uid?: string; readonly generation?: number }): string =>
+  `${uid}/${generation}`;
+
+/** Whoever can write these resources can take a node's network, so they count only in namespaces that we trust. */
+export const configNamespaces = s
+  .array(s.dnsLabel(), { maxItems: 64 })
+  .default(['openperouter-system'])
+  .doc("Namespaces whose Underlays, L3VNIs, L2VNIs and L3Passthroughs are applied, beside the chart's own.");

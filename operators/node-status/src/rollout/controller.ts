@@ -1,0 +1,34 @@
+import type { Kind } from '@keelson/api';
+import { L2VNI, L3Passthrough, L3VNI, Underlay } from '@keelson/api/node-status';
+import { allOf, controller, invalid, type Controller } from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { selects, type ResourceObject } from '../resource.ts';
+import { nodes, statuses } from '../sources.ts';
+import { rolloutOf } from './summary.ts';
+
+const rolloutController = (kind: Kind<ResourceObject>, configNamespaces: readonly string[]): Controller =>
+  controller(kind, {
+    reads: [nodes, statuses],
+    reconcile: (resource, ctx) => {
+      const trusted = [...new Set([ctx.operatorNamespace, ...configNamespaces])];
+      if (!trusted.includes(resource.metadata.namespace)) {
+        ctx.setStatus({ selectedNodes: undefined, appliedNodes: undefined });
+        const fix = `move it to ${trusted.join(' or ')}, or add its namespace to the chart's configNamespaces`;
+        return TE.left(invalid('NamespaceNotAllowed', `routers ignore this namespace; ${fix}`));
+      }
+      return pipe(
+        allOf([ctx.list(nodes), ctx.list(statuses)]),
+        TE.flatMapEither(([allNodes, allStatuses]) => {
+          const selected = allNodes.filter((node) => selects(resource, node)).map(({ metadata }) => metadata.name);
+          const { verdict, ...counts } = rolloutOf(resource, selected, allStatuses);
+          ctx.setStatus(counts);
+          return verdict;
+        }),
+      );
+    },
+  });
+
+/** Sums up the nodes' statuses on each resource, so that `kubectl wait` can wait for one change everywhere. */
+export const rolloutControllers = (configNamespaces: readonly string[]): Controller[] =>
+  [Underlay, L3VNI, L2VNI, L3Passthrough].map((kind) => rolloutController(kind, configNamespaces));

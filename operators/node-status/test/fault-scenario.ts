@@ -1,0 +1,41 @@
+import assert from 'node:assert/strict';
+import { Node } from '@keelson/api/core';
+import { NODE_INDEX_ANNOTATION, RouterNodeConfigurationStatus as Status } from '@keelson/api/node-status';
+import { OPERATOR_NAMESPACE as namespace, waitFor, waitForGone } from '@keelson/testing';
+import type { FaultScenario } from '@keelson/testing/faults';
+import { operator } from '../src/operator.ts';
+import { indexOn } from '../src/sources.ts';
+
+const NODES = ['one', 'two', 'three'];
+
+/** Three nodes join at once, and each must end with an index of its own. */
+export const scenario: FaultScenario = {
+  operator,
+  create: async ({ client }, _, patience) => {
+    await Promise.all(NODES.map((name) => client.create(Node.draft({ metadata: { name } }))));
+    const indexes = new Set<number | undefined>();
+    for (const name of NODES) {
+      const node = await waitFor(
+        client,
+        Node,
+        { name },
+        ({ metadata }) => NODE_INDEX_ANNOTATION in (metadata.annotations ?? {}),
+        patience,
+      );
+      const status = await waitFor(
+        client,
+        Status,
+        { name, namespace },
+        (object) => object.status !== undefined,
+        patience,
+      );
+      assert.equal(indexOn(status), indexOn(node));
+      indexes.add(indexOn(node));
+    }
+    assert.deepEqual(indexes, new Set([0, 1, 2]));
+  },
+  remove: async ({ client }, _, patience) => {
+    for (const name of NODES) await client.delete(Node, { name });
+    for (const name of NODES) await waitForGone(client, Status, { name, namespace }, patience);
+  },
+};
