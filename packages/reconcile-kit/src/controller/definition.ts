@@ -68,6 +68,8 @@ export interface ControllerOptions<T extends KubeObject> {
 
   /** For kinds that are mostly other people's. An object that stops being managed is finalized and let go. */
   manages?(this: void, object: T, ctx: Context<T>): Step<boolean>;
+  /** Puts the children in one other namespace. Unlike with `anyNamespace`, look-alikes elsewhere do not count as children. */
+  childNamespace?(this: void, object: T): string;
   reconcile(this: void, object: T, ctx: Context<T>): Step<Done | void>;
   /** Runs on deletion until it succeeds. The kit then removes the remaining children, and last the finalizer. */
   finalize?(this: void, object: T, ctx: Context<T>): Step<unknown>;
@@ -100,8 +102,10 @@ export function controller<T extends KubeObject>(
 }
 
 /** Whether deletion needs the operator on the home cluster, because garbage collection alone would not do. */
-export function needsFinalizer({ finalize, finalizer, target, owns, source }: Controller): boolean {
+export function needsFinalizer({ finalize, finalizer, target, owns, source, childNamespace }: Controller): boolean {
   const uncollectable = ({ of, anyNamespace, lifetime }: ChildKind): boolean =>
-    lifetime !== 'independent' && source.of.namespaced && (!of.namespaced || anyNamespace === true);
+    lifetime !== 'independent' &&
+    source.of.namespaced &&
+    (!of.namespaced || anyNamespace === true || childNamespace !== undefined);
   return finalize !== undefined || (finalizer !== undefined && !target) || owns.some(uncollectable);
 }

@@ -81,7 +81,9 @@ export class PassFactory {
     return new Pass({ definition, entry, subject, ctx, finalizer, remote: targetName !== undefined });
   }
 
-  #ownerFor({ apiVersion, kind, metadata }: KubeObject, targetName: string | undefined): Owner {
+  #ownerFor(object: KubeObject, targetName: string | undefined): Owner {
+    const { apiVersion, kind, metadata } = object;
+    const namespace = this.#definition.childNamespace?.(object) ?? metadata.namespace;
     const reference = {
       apiVersion,
       kind,
@@ -93,8 +95,8 @@ export class PassFactory {
     return {
       operator: this.#environment.operator,
       id: ownerId(this.#definition.source.of, metadata),
-      namespace: metadata.namespace,
-      reference: targetName === undefined ? reference : undefined,
+      namespace,
+      reference: targetName === undefined && namespace === metadata.namespace ? reference : undefined,
     };
   }
 }
