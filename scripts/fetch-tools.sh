@@ -17,6 +17,10 @@ fail() {
 }
 
 suits() {
+  if [ -z "$accepts" ]; then
+    command -v "$1" >/dev/null
+    return
+  fi
   # shellcheck disable=SC2086
   [[ $("$1" $asks 2>/dev/null </dev/null) =~ [0-9]+[.-][0-9]+[.-][0-9]+ && ${BASH_REMATCH[0]} =~ ^$accepts ]]
 }
@@ -68,6 +72,7 @@ published_sum() {
 }
 
 download() {
+  [ -n "$url" ] || fail "$name is missing, and its makers publish no build. Put it on PATH, or install micromamba."
   local file=${url##*/} home=$tools/downloads/$name expected actual
   echo "Downloading $url"
   rm -rf "$home"

@@ -2,7 +2,7 @@
 # Every program that set-up fetches, with its version. pnpm's stands in package.json, where pnpm itself checks it.
 #
 #   for      the purposes that need it
-#   accepts  the versions that will do when it is on PATH, as a regular expression
+#   accepts  the versions that will do when it is on PATH, as a regular expression; empty when any will
 #   asks     the arguments that make it print its version (default: --version)
 #   conda    its conda-forge package
 #   url      its makers' download, and sums their SHA-256 file (default: the download's name and .sha256)
@@ -17,6 +17,7 @@ kind=0.31.0
 minio=2025-01-20T14-49-07Z
 rclone=1.73.3
 zstd=1.5.7
+openssh=10.5p1
 
 archive=node-v$node-$os-${arch/amd64/x64}
 tool node for='node test images lab kind existing' accepts='24\.' conda="nodejs=$node" \
@@ -60,3 +61,5 @@ tool rclone for=test accepts='1\.[6-9][0-9]\.' conda="rclone=$rclone" \
 # Its makers publish only the source, which is built here.
 tool zstd for=test accepts='1\.[5-9]\.' conda="zstd=$zstd" \
   url="https://github.com/facebook/zstd/releases/download/v$zstd/zstd-$zstd.tar.gz" path="zstd-$zstd/programs/zstd"
+
+tool ssh-keygen for=test accepts='' conda="openssh=$openssh" url=''
