@@ -1,0 +1,345 @@
+# Written by `make generate`. Do not edit. The library chart reads it.
+name: iam
+settings:
+  - value: projectLimit
+    flag: --project-limit
+  - value: projectQuota
+    flag: --project-quota
+  - value: projectPodSecurity
+    flag: --project-pod-security
+  - value: oidcIssuer
+    flag: --oidc-issuer
+  - value: oidcAudiences
+    flag: --oidc-audiences
+  - value: oidcCa
+    flag: --oidc-ca
+  - value: oidcGroupsClaim
+    flag: --oidc-groups-claim
+  - value: groupsPrefix
+    flag: --groups-prefix
+  - value: usernamePrefix
+    flag: --username-prefix
+  - value: usernameClaim
+    flag: --username-claim
+  - value: lastSeenIntervalSeconds
+    flag: --last-seen-interval-seconds
+servesWebhooks: true
+webhooks:
+  - path: /validate/kubevroles.virtualization.k8c.io
+    registration:
+      name: kubevroles.virtualization.k8c.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Fail
+      rules:
+        - apiGroups:
+            - virtualization.k8c.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - kubevroles
+          operations:
+            - CREATE
+            - UPDATE
+            - DELETE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+        - name: not-clearing-up
+          expression: request.operation != 'DELETE' || !(authorizer.group('rbac.authorization.k8s.io').resource('roles').check('escalate').allowed() || authorizer.group('').resource('namespaces').check('deletecollection').allowed())
+        - name: not-seeding-a-system-role
+          expression: request.operation == 'DELETE' || !has(object.spec.system) || !object.spec.system || !authorizer.group('rbac.authorization.k8s.io').resource('roles').check('escalate').allowed()
+  - path: /validate/kubevrolebindings.virtualization.k8c.io
+    registration:
+      name: kubevrolebindings.virtualization.k8c.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Fail
+      rules:
+        - apiGroups:
+            - virtualization.k8c.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - kubevrolebindings
+          operations:
+            - CREATE
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/projects.kube-dc.com
+    registration:
+      name: projects.kube-dc.com.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - kube-dc.com
+          apiVersions:
+            - v1
+          resources:
+            - projects
+          operations:
+            - CREATE
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/sshkeys.virtualization.k8c.io
+    registration:
+      name: sshkeys.virtualization.k8c.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - virtualization.k8c.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - sshkeys
+          operations:
+            - CREATE
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/images.virtualization.k8c.io
+    registration:
+      name: images.virtualization.k8c.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - virtualization.k8c.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - images
+          operations:
+            - CREATE
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+rules:
+  operator:
+    cluster:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+          - resourcequotas
+          - secrets
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces/finalizers
+        verbs:
+          - update
+      - apiGroups:
+          - ""
+        resources:
+          - persistentvolumeclaims
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods
+        verbs:
+          - list
+      - apiGroups:
+          - admissionregistration.k8s.io
+        resources:
+          - validatingwebhookconfigurations
+        resourceNames:
+          - keelson-iam
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - authorization.k8s.io
+        resources:
+          - subjectaccessreviews
+        verbs:
+          - create
+      - apiGroups:
+          - kube-dc.com
+        resources:
+          - eips
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - kube-dc.com
+        resources:
+          - fips
+        verbs:
+          - delete
+          - list
+      - apiGroups:
+          - kube-dc.com
+        resources:
+          - organizations
+          - projects
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - kube-dc.com
+        resources:
+          - organizations/finalizers
+          - projects/finalizers
+        verbs:
+          - update
+      - apiGroups:
+          - kube-dc.com
+        resources:
+          - organizations/status
+          - projects/status
+        verbs:
+          - patch
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        resources:
+          - rolebindings
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        resources:
+          - roles
+        verbs:
+          - bind
+          - create
+          - delete
+          - escalate
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - virtualization.k8c.io
+        resources:
+          - images
+          - kubevrolebindings
+          - sshkeys
+          - users
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - virtualization.k8c.io
+        resources:
+          - images/status
+          - kubevrolebindings/status
+          - kubevroles/status
+          - sshkeys/status
+          - users/status
+        verbs:
+          - patch
+      - apiGroups:
+          - virtualization.k8c.io
+        resources:
+          - kubevrolebindings/finalizers
+          - sshkeys/finalizers
+        verbs:
+          - update
+      - apiGroups:
+          - virtualization.k8c.io
+        resources:
+          - kubevroles
+          - subnets
+          - vpcs
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+    namespace:
+      - apiGroups:
+          - ""
+        resources:
+          - secrets
+        resourceNames:
+          - keelson-iam-webhook-tls
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - secrets
+        verbs:
+          - create
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        resourceNames:
+          - keelson-iam
+        verbs:
+          - get
+          - update
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - create
+      - apiGroups:
+          - virtualization.k8c.io
+        resources:
+          - users
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - virtualization.k8c.io
+        resources:
+          - users/status
+        verbs:
+          - patch

@@ -1,0 +1,95 @@
+# Written by `make generate`. Do not edit.
+
+# Projects per Organization. Lowering it removes none; it only holds back new ones.
+projectLimit: 3
+
+# The `spec.hard` of a ResourceQuota in every project, such as `{requests.cpu: '16'}`. None when empty.
+projectQuota: {}
+
+# The Pod Security level that every project's namespace enforces.
+projectPodSecurity: baseline
+
+# The OIDC provider's https URL, exactly as in its tokens' `iss`. When empty, the webhook signs nobody in.
+oidcIssuer: ""
+
+# Client IDs, one of which a token's `aud` must name.
+oidcAudiences:
+  - kubernetes
+
+# PEM certificates of the authority behind the provider's TLS. The public authorities when empty.
+oidcCa: ""
+
+# The claim that lists a person's groups.
+oidcGroupsClaim: groups
+
+# What stands before each group in Kubernetes.
+groupsPrefix: ""
+
+# What stands before each username in Kubernetes.
+usernamePrefix: "oidc:"
+
+# The User field that follows the prefix. `email` is for the API server's own OIDC sign-in only.
+usernameClaim: sub
+
+# The least time between two writes of a User's `status.lastSeen`.
+lastSeenIntervalSeconds: 300
+
+# Keelson's images.
+image:
+  # Where `make push` put the images.
+  registry: localhost
+  # The chart's appVersion when empty.
+  tag: ""
+  # When a node pulls an image again.
+  pullPolicy: IfNotPresent
+  # Names of Secrets for pulling the chart's own pods.
+  pullSecrets: []
+
+# One leads; the others stand by and serve webhooks.
+replicas: 2
+
+# The least severe level that is logged.
+logLevel: info
+
+# More flags for the operator.
+extraArgs: []
+
+# The operator container's requests and limits.
+resources:
+  requests:
+    cpu: 50m
+    memory: 128Mi
+  limits:
+    memory: 512Mi
+
+# The priority class of the operator's pods.
+priorityClassName: ""
+
+# Labels of the nodes that the operator may run on.
+nodeSelector: {}
+
+# Taints that the operator tolerates.
+tolerations: []
+
+# The affinity of the operator's pods.
+affinity: {}
+
+# Annotations for the operator's pods.
+podAnnotations: {}
+
+# More labels for the operator's pods.
+podLabels: {}
+
+# A ServiceMonitor for the operator's metrics.
+serviceMonitor:
+  # Needs the Prometheus Operator.
+  enabled: false
+  # How often to scrape.
+  interval: 30s
+  # The labels that your Prometheus selects by.
+  labels: {}
+
+# The operator's webhook server.
+webhook:
+  # Have cert-manager issue the certificate. Otherwise the operator issues and rotates it.
+  certManager: false

@@ -1,0 +1,39 @@
+import { isDeleting, ownerId, ownerIdOf, type Kind, type NamespacedObject } from '@keelson/api';
+import { Role, RoleBinding } from '@keelson/api/core';
+import { KubeVRoleBinding } from '@keelson/api/iam';
+import { controller, may, watched, type Controller } from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { BINDING_LABELS } from './plan.ts';
+
+function leftoverController(kind: Kind<NamespacedObject>): Controller {
+  const metadataOnly = ({ apiVersion, kind, metadata }: NamespacedObject): NamespacedObject => ({
+    apiVersion,
+    kind,
+    metadata,
+  });
+  return controller(watched(kind, { labels: { matchLabels: BINDING_LABELS }, trim: metadataOnly }), {
+    name: `leftover-${kind.kind.toLowerCase()}`,
+    reads: [KubeVRoleBinding],
+    uses: [may(['delete'], kind)],
+    reconcile: (compiled, ctx) => {
+      const { namespace } = compiled.metadata;
+      const name = ownerIdOf(compiled)?.split('/').at(-1) ?? '';
+      if (ownerIdOf(compiled) !== ownerId(KubeVRoleBinding, { namespace, name })) return TE.right(undefined);
+      return pipe(
+        ctx.get(KubeVRoleBinding, name),
+        TE.flatMap((owner) =>
+          owner && !isDeleting(owner)
+            ? TE.right(undefined)
+            : ctx.call((client) => client.delete(kind, compiled.metadata)),
+        ),
+      );
+    },
+  });
+}
+
+/**
+ * Ends a deleted binding's access even when the garbage collector lags, is told to orphan, or waits for a finalizer.
+ * A finalizer of our own would do the same, but would hold namespaces after an uninstall.
+ */
+export const leftoverControllers: readonly Controller[] = [leftoverController(RoleBinding), leftoverController(Role)];

@@ -1,0 +1,8 @@
+import { Image, KubeVRole, KubeVRoleBinding, Organization, Project, SSHKey, User } from '@keelson/api/iam';
+import type { ChartDefinition } from '@keelson/devtools';
+import { operator } from './operator.ts';
+
+export const chart: ChartDefinition = {
+  operator,
+  kinds: [Organization, Project, User, KubeVRole, KubeVRoleBinding, SSHKey, Image],
+};

@@ -1,0 +1,59 @@
+import { Secret } from '@keelson/api/core';
+import { parseSshPublicKey, projectNamespaceOf, type Project } from '@keelson/api/iam';
+import { secretData, secretText, type Context, type Step } from '@keelson/reconcile-kit';
+import * as E from 'fp-ts/lib/Either.js';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { generateSshKeyPair } from './key-pair.ts';
+
+const KEY_PAIR = 'ssh-keypair-default';
+const AUTHORIZED_KEYS = 'authorized-keys-default';
+const PUBLIC_HALF = 'id_rsa.pub';
+const CONDITION = 'KeyPairPresent';
+
+/** Once a key is on record no other is generated, because VMs trust it. A pair that a user puts in its place is followed. */
+function findKeyPair(project: Project, recorded: string | undefined, ctx: Context<Project>): Step<Secret | undefined> {
+  const namespace = projectNamespaceOf(project);
+  if (recorded === undefined) {
+    return ctx.children.ensure(Secret, { name: KEY_PAIR }, async () => {
+      const { privateKey, publicKey } = await generateSshKeyPair(namespace);
+      return { metadata: { name: KEY_PAIR }, data: secretData({ id_rsa: privateKey, [PUBLIC_HALF]: publicKey }) };
+    });
+  }
+  return pipe(
+    ctx.children.list(Secret),
+    TE.map((secrets) => secrets.find(({ metadata }) => metadata.name === KEY_PAIR)),
+    TE.flatMap((ours) => (ours ? TE.right(ours) : ctx.get(Secret, KEY_PAIR, namespace))),
+  );
+}
+
+function publicHalfOf(keyPair: Secret | undefined): string | undefined {
+  const parsed = parseSshPublicKey(secretText(keyPair, PUBLIC_HALF) ?? '');
+  return E.isRight(parsed) ? parsed.right.line : undefined;
+}
+
+function report(present: boolean, ctx: Context<Project>): void {
+  const lost = `Secret ${KEY_PAIR} is gone or has no valid ${PUBLIC_HALF}, and is never generated again; restore it, or create it from a pair of your own`;
+  ctx.setCondition(
+    CONDITION,
+    present,
+    present ? { reason: 'Present', message: `it is in Secret ${KEY_PAIR}` } : { reason: 'KeyPairLost', message: lost },
+  );
+}
+
+/** `recorded` is the public key from an earlier pass in this same namespace. */
+export function provideKeys(project: Project, recorded: string | undefined, ctx: Context<Project>): Step<unknown> {
+  return pipe(
+    findKeyPair(project, recorded, ctx),
+    TE.map(publicHalfOf),
+    TE.flatMap((found) => {
+      const publicKey = found ?? recorded;
+      report(found !== undefined, ctx);
+      ctx.setStatus({ sshPublicKey: publicKey });
+      if (publicKey === undefined) return TE.right(undefined);
+      // Only this one value is ours. Users may add theirs beside it.
+      const data = secretData({ admin: `${publicKey}\n` });
+      return ctx.children.apply(Secret.draft({ metadata: { name: AUTHORIZED_KEYS }, data }));
+    }),
+  );
+}

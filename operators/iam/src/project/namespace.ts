@@ -1,0 +1,40 @@
+import { ownerId, ownerIdOf, qualifiedName, type Draft } from '@keelson/api';
+import { Namespace, ResourceQuota } from '@keelson/api/core';
+import { Project, projectNamespaceOf } from '@keelson/api/iam';
+import { PROJECT_LABEL } from '@keelson/api/network';
+import type { Settings } from '../settings.ts';
+
+const ORGANIZATION_LABEL = 'keelson.dev/organization';
+/** The chart's admission policy refuses new pods in a namespace with this label. */
+const PODS_HELD_LABEL = 'keelson.dev/pods-held';
+
+export function planNamespace(
+  project: Project,
+  { projectPodSecurity }: Pick<Settings, 'projectPodSecurity'>,
+  holdPods: boolean,
+): Draft<Namespace> {
+  const labels = {
+    [ORGANIZATION_LABEL]: project.metadata.namespace,
+    [PROJECT_LABEL]: project.metadata.name,
+    'pod-security.kubernetes.io/enforce': projectPodSecurity,
+    'pod-security.kubernetes.io/warn': projectPodSecurity,
+    ...(holdPods && { [PODS_HELD_LABEL]: 'true' }),
+  };
+  return Namespace.draft({ metadata: { name: projectNamespaceOf(project), labels } });
+}
+
+export function planQuota({ projectQuota }: Pick<Settings, 'projectQuota'>): Draft<ResourceQuota>[] {
+  const hard = Object.entries(projectQuota).map(([resource, amount]) => [resource, String(amount)] as const);
+  if (hard.length === 0) return [];
+  return [ResourceQuota.draft({ metadata: { name: 'project' }, spec: { hard: Object.fromEntries(hard) } })];
+}
+
+export function isNamespaceOf(project: Project, namespace: Namespace): boolean {
+  return ownerIdOf(namespace) === ownerId(Project, project.metadata);
+}
+
+/** The organization of the Project that made this namespace, if one did. */
+export function organizationOwning(namespace: Namespace): string | undefined {
+  const [kind, organization] = ownerIdOf(namespace)?.split('/') ?? [];
+  return kind === qualifiedName(Project) ? organization : undefined;
+}

@@ -1,0 +1,87 @@
+import { conditionOf, isDeleting, isReady, type BodyOf } from '@keelson/api';
+import type { Project } from '@keelson/api/iam';
+import {
+  DEFAULT_GATEWAY_EIP,
+  EIp,
+  NAMESPACE_DEFAULT_READY,
+  PROJECT_NETWORK_NAME,
+  Subnet,
+  VPC,
+} from '@keelson/api/network';
+import * as ip from '@keelson/ip';
+import {
+  allOf,
+  ifNotInstalled,
+  KIND_NOT_INSTALLED,
+  waiting,
+  whenReady,
+  type Context,
+  type Failure,
+  type Step,
+} from '@keelson/reconcile-kit';
+import * as E from 'fp-ts/lib/Either.js';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+
+const metadata = { name: PROJECT_NETWORK_NAME };
+const VPC_SPEC = { defaultSubnet: PROJECT_NETWORK_NAME, egress: { eipRef: DEFAULT_GATEWAY_EIP } };
+
+function planSubnet({ spec }: Project): BodyOf<typeof Subnet> {
+  const cidrBlock = String(ip.orThrow(ip.parseCidr(spec.cidrBlock)));
+  return { metadata, spec: { vpcRef: PROJECT_NETWORK_NAME, cidrBlock, namespaceDefault: true } };
+}
+
+function explainAbsence(failure: Failure): Failure {
+  if (failure.reason !== KIND_NOT_INSTALLED) return failure;
+  const message = `install the chart keelson-network: until then the project has no VPC, gateway, subnet or DNS (${failure.message})`;
+  return waiting('NetworkOperatorMissing', message);
+}
+
+/** A pod keeps the network that it starts on, so none may start before the subnet takes the namespace's pods. */
+export function mustHoldPods(ctx: Context<Project>): Step<boolean> {
+  const takesPods = (subnet: Subnet): boolean =>
+    !isDeleting(subnet) && (isReady(subnet) || conditionOf(subnet, NAMESPACE_DEFAULT_READY)?.status === 'True');
+  return pipe(
+    ctx.children.list(Subnet),
+    TE.map((subnets) => !subnets.some(takesPods)),
+    ifNotInstalled(false),
+  );
+}
+
+export interface Network {
+  readonly gateway: EIp;
+  readonly subnet: Subnet;
+}
+
+/** The VPC, the gateway's address and the subnet. The network operator adds the NAD and the SNAT rule. */
+export function startNetwork(project: Project, { children }: Context<Project>): Step<Network> {
+  const gateway = EIp.draft({
+    metadata: { name: DEFAULT_GATEWAY_EIP },
+    spec: { externalNetworkType: project.spec.egressNetworkType },
+  });
+  return pipe(
+    children.ensure(VPC, metadata, () => ({ metadata, spec: VPC_SPEC })),
+    TE.flatMap(() => children.applyAll([gateway, Subnet.draft(planSubnet(project))])),
+    TE.bimap(explainAbsence, ([gateway, subnet]) => ({ gateway, subnet })),
+  );
+}
+
+/** Turns on DNS, which comes last, and waits for all of it. Gives the gateway's address. */
+export function finishNetwork(
+  { gateway, subnet }: Network,
+  podsHeld: boolean,
+  ctx: Context<Project>,
+): Step<string | undefined> {
+  return pipe(
+    ctx.children.apply(VPC.draft({ metadata, spec: { ...VPC_SPEC, dns: {} } })),
+    // The VPC waits for the other two, so their words are nearer to the cause.
+    TE.flatMap((vpc) =>
+      allOf([whenReady(gateway), whenReady(subnet), whenReady(vpc)].map(TE.fromEither<Failure, unknown>)),
+    ),
+    TE.flatMapEither(() =>
+      podsHeld
+        ? E.left(waiting('SubnetNotReady', 'opening the namespace to pods', 0))
+        : E.right(gateway.status?.ipAddress),
+    ),
+  );
+}

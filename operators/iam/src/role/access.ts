@@ -1,0 +1,111 @@
+import type { PolicyRule } from '@keelson/api/core';
+import { selectionOf, type RoleResource, type RoleRule, type RoleVerb } from '@keelson/api/iam';
+import { READ, WRITE } from '../rbac.ts';
+
+/** One thing that Kubernetes can allow. `resource` may name a subresource, as in `virtualmachines/start`. */
+export interface Access {
+  readonly group: string;
+  readonly resource: string;
+  readonly verb: string;
+}
+
+const KEELSON = 'virtualization.k8c.io';
+const KUBEVIRT = 'kubevirt.io';
+const KUBEVIRT_ACTIONS = 'subresources.kubevirt.io';
+
+const API_GROUPS: Record<RoleResource, string> = {
+  virtualmachines: KUBEVIRT,
+  virtualmachineinstancemigrations: KUBEVIRT,
+  virtualmachinepools: 'pool.kubevirt.io',
+  horizontalpodautoscalers: 'autoscaling',
+  datavolumes: 'cdi.kubevirt.io',
+  backupstoragelocations: KEELSON,
+  vmbackups: KEELSON,
+  vmbackupschedules: KEELSON,
+  vmrestores: KEELSON,
+  vpcs: KEELSON,
+  subnets: KEELSON,
+  underlaysubnets: KEELSON,
+  securitygroups: KEELSON,
+  natgateways: KEELSON,
+  elasticips: KEELSON,
+  eips: 'kube-dc.com',
+  fips: 'kube-dc.com',
+  services: '',
+  networkpolicies: 'networking.k8s.io',
+  sshkeys: KEELSON,
+  images: KEELSON,
+  configmaps: '',
+  secrets: '',
+  users: KEELSON,
+  kubevroles: KEELSON,
+  kubevrolebindings: KEELSON,
+};
+
+const LIST = ['list', 'watch'];
+const EDIT = ['update', 'patch'];
+
+const API_VERBS: Record<RoleVerb, readonly string[]> = {
+  view: READ,
+  list: LIST,
+  create: ['create'],
+  update: EDIT,
+  delete: ['delete', 'deletecollection'],
+  manage: WRITE,
+  start: [],
+  stop: [],
+  restart: [],
+  console: [],
+};
+
+const on = (group: string, resources: readonly string[], verbs: readonly string[]): Access[] =>
+  resources.flatMap((resource) => verbs.map((verb) => ({ group, resource, verb })));
+
+const scalePools = on(API_GROUPS.virtualmachinepools, ['virtualmachinepools/scale'], EDIT);
+
+/** What a verb reaches beside the resource itself. */
+const RELATED: { readonly [Resource in RoleResource]?: { readonly [Verb in RoleVerb]?: readonly Access[] } } = {
+  virtualmachines: {
+    view: on(KUBEVIRT, ['virtualmachineinstances'], READ),
+    list: on(KUBEVIRT, ['virtualmachineinstances'], LIST),
+    start: on(KUBEVIRT_ACTIONS, ['virtualmachines/start'], ['update']),
+    stop: on(KUBEVIRT_ACTIONS, ['virtualmachines/stop'], ['update']),
+    restart: on(KUBEVIRT_ACTIONS, ['virtualmachines/restart'], ['update']),
+    console: on(KUBEVIRT_ACTIONS, ['virtualmachineinstances/console', 'virtualmachineinstances/vnc'], ['get']),
+  },
+  virtualmachinepools: { update: scalePools, manage: scalePools },
+};
+
+export function describeAccess({ group, resource, verb }: Access): string {
+  return `${verb} ${resource}${group === '' ? '' : ` in ${group}`}`;
+}
+
+/** Everything that the rules allow, each once, in an order that does not depend on theirs. */
+export function accessOf(rules: readonly RoleRule[]): Access[] {
+  const all = rules
+    .map(selectionOf)
+    .flatMap(({ resources, verbs }) =>
+      resources.flatMap((resource) =>
+        verbs.flatMap((verb) => [
+          ...on(API_GROUPS[resource], [resource], API_VERBS[verb]),
+          ...(RELATED[resource]?.[verb] ?? []),
+        ]),
+      ),
+    );
+  const byName = new Map(all.map((access) => [describeAccess(access), access]));
+  return [...byName.keys()].sort().flatMap((name) => byName.get(name) ?? []);
+}
+
+export const WHOLE_CATALOGUE: readonly Access[] = accessOf([{ verbs: ['*'] }]);
+
+/** One rule for each API group and set of verbs. */
+export function policyRulesOf(access: readonly Access[]): PolicyRule[] {
+  const rules = new Map<string, { apiGroups: string[]; resources: string[]; verbs: string[] }>();
+  for (const same of Map.groupBy(access, ({ group, resource }) => `${group} ${resource}`).values()) {
+    const [{ group, resource }] = same as [Access, ...Access[]];
+    const verbs = same.map(({ verb }) => verb);
+    const key = [group, ...verbs].join(' ');
+    rules.set(key, { apiGroups: [group], resources: [...(rules.get(key)?.resources ?? []), resource], verbs });
+  }
+  return [...rules.values()];
+}

@@ -1,0 +1,55 @@
+import { s, type FieldsOut } from '@keelson/api';
+
+const prefix = s.string({ maxLength: 253 });
+
+export const settings = {
+  projectLimit: s
+    .int32({ minimum: 0 })
+    .default(3)
+    .doc('Projects per Organization. Lowering it removes none; it only holds back new ones.'),
+  projectQuota: s
+    .map(s.quantity())
+    .default({})
+    .doc("The `spec.hard` of a ResourceQuota in every project, such as `{requests.cpu: '16'}`. None when empty."),
+  projectPodSecurity: s
+    .oneOf(['baseline', 'restricted'])
+    .default('baseline')
+    .doc("The Pod Security level that every project's namespace enforces."),
+  oidcIssuer: s
+    .string({ pattern: /^(https:\/\/[^\s?#@]+|http:\/\/(127\.0\.0\.1|localhost)(:[0-9]+)?(\/[^\s?#]*)?)?$/ })
+    .default('')
+    .doc("The OIDC provider's https URL, exactly as in its tokens' `iss`. When empty, the webhook signs nobody in."),
+  oidcAudiences: s
+    .array(s.string({ minLength: 1 }), { minItems: 1 })
+    .default(['kubernetes'])
+    .doc("Client IDs, one of which a token's `aud` must name."),
+  oidcCa: s
+    .string()
+    .default('')
+    .doc("PEM certificates of the authority behind the provider's TLS. The public authorities when empty."),
+  oidcGroupsClaim: s.string({ minLength: 1 }).default('groups').doc("The claim that lists a person's groups."),
+  groupsPrefix: prefix.default('').doc('What stands before each group in Kubernetes.'),
+  usernamePrefix: prefix.default('oidc:').doc('What stands before each username in Kubernetes.'),
+  usernameClaim: s
+    .oneOf(['sub', 'email'])
+    .default('sub')
+    .doc("The User field that follows the prefix. `email` is for the API server's own OIDC sign-in only."),
+  lastSeenIntervalSeconds: s
+    .int32({ minimum: 1 })
+    .default(300)
+    .doc("The least time between two writes of a User's `status.lastSeen`."),
+};
+
+export type Settings = FieldsOut<typeof settings>;
+
+/** Throws when settings that are each valid cannot work together. */
+export function checkSettings({ oidcIssuer, usernameClaim, usernamePrefix, groupsPrefix }: Settings): void {
+  if (oidcIssuer !== '' && usernameClaim === 'email') {
+    throw new Error(
+      'usernameClaim: must be sub when oidcIssuer is set, because two people can have one e-mail address',
+    );
+  }
+  for (const [name, value] of Object.entries({ usernamePrefix, groupsPrefix })) {
+    if (value.startsWith('system:')) throw new Error(`${name}: must not start with system:, which Kubernetes reserves`);
+  }
+}
