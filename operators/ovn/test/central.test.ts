@@ -206,7 +206,7 @@ describe('the optional parts', () => {
 
   test('a smaller backup claim is reported, and undone by an edit', async () => {
     await patch({ backup: { storage: { size: '512Mi' } } });
-    await reason('BackupReady', 'BackupPVCInvalid');
+    expect((await reason('BackupReady', 'BackupPVCInvalid')).message).toContain('spec.backup.storage');
     await patch({ backup: null });
     await reason('BackupReady', 'BackupScheduled');
   });
