@@ -81,3 +81,52 @@ spec:
     - expression: authorizer.group('virtualization.k8c.io').resource('underlaysubnets').check('patch').allowed()
       message: an UnderlaySubnet changes the nodes' networking, so in a project only a platform admin may write one
       reason: Forbidden
+---
+{{ include "keelson-iam.policy" (list . "default-network") }}
+spec:
+  matchConstraints:
+    namespaceSelector:
+      matchExpressions: [{ key: keelson.dev/organization, operator: Exists }]
+    resourceRules:
+      - apiGroups: [virtualization.k8c.io, kube-dc.com]
+        apiVersions: ['*']
+        resources: [vpcs, subnets, eips]
+        operations: [UPDATE, DELETE]
+  variables:
+    - name: protected
+      # The garbage collector lacks this verb, so an owner reference is no way round.
+      expression: >-
+        oldObject.metadata.name == (oldObject.kind == 'EIp' ? 'default-gw' : 'default')
+        && !has(namespaceObject.metadata.deletionTimestamp)
+        && !authorizer.group('').resource('namespaces').check('deletecollection').allowed()
+  validations:
+    - expression: request.operation != 'DELETE' || !variables.protected
+      message: a project's default network goes with its Project
+      reason: Forbidden
+    - expression: >-
+        request.operation != 'UPDATE' || oldObject.kind != 'Subnet'
+        || !oldObject.spec.?namespaceDefault.orValue(false) || object.spec.?namespaceDefault.orValue(false)
+        || !variables.protected
+      message: "spec.namespaceDefault: must stay true, or the project's pods would land on the cluster's own network"
+      reason: Forbidden
+---
+{{ include "keelson-iam.policy" (list . "managed-projects") }}
+spec:
+  matchConstraints:
+    resourceRules:
+      - { apiGroups: [kube-dc.com], apiVersions: ['*'], resources: [projects], operations: [UPDATE] }
+  variables:
+    - name: pauses
+      expression: >-
+        object.metadata.?annotations[?'keelson.dev/paused'].orValue('')
+        != oldObject.metadata.?annotations[?'keelson.dev/paused'].orValue('')
+    - name: releases
+      expression: >-
+        'project.kube-dc.com/finalizer' in oldObject.metadata.?finalizers.orValue([])
+        && !('project.kube-dc.com/finalizer' in object.metadata.?finalizers.orValue([]))
+  validations:
+    - expression: >-
+        !(variables.pauses || variables.releases)
+        || authorizer.group('kube-dc.com').resource('projects').check('patch').allowed()
+      message: only a platform admin may pause a Project or remove its finalizer, which would free it from its quota
+      reason: Forbidden

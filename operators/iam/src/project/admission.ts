@@ -12,22 +12,26 @@ const WITHIN_LIMIT = { reason: 'WithinLimit', message: "the project holds one of
 
 const byOrganization = index(Namespace, (namespace) => [organizationOwning(namespace) ?? []].flat());
 
-function observeOccupancy(organization: string, ctx: Context<Project>): Step<Occupancy> {
-  const foreignNamespaceOf = (project: Project): Step<string[]> =>
-    pipe(
-      ctx.get(Namespace, projectNamespaceOf(project)),
-      TE.map((found) => (found && !isNamespaceOf(project, found) ? [found.metadata.name] : [])),
-    );
+function foreignNamespaceOf(project: Project, ctx: Context<Project>): Step<string[]> {
   return pipe(
-    allOf([ctx.list(Project, organization), ctx.lookup(byOrganization, organization)]),
-    TE.flatMap(([projects, own]) =>
+    ctx.get(Namespace, projectNamespaceOf(project)),
+    TE.map((found) => (found && !isNamespaceOf(project, found) ? [found.metadata.name] : [])),
+  );
+}
+
+function observeOccupancy(project: Project, limit: number, ctx: Context<Project>): Step<Occupancy> {
+  const organization = project.metadata.namespace;
+  return pipe(
+    ctx.lookup(byOrganization, organization),
+    TE.map((own) => ({ ownNamespaces: own.map(({ metadata }) => metadata.name) })),
+    // With no slot free the queue does not matter, and leaving it unread keeps waiting Projects from waking each other.
+    TE.bind('projects', ({ ownNamespaces }): Step<readonly Project[]> =>
+      ownNamespaces.length >= limit ? TE.right([project]) : ctx.list(Project, organization),
+    ),
+    TE.bind('foreignNamespaces', ({ projects }) =>
       pipe(
-        allOf(projects.map(foreignNamespaceOf)),
-        TE.map((foreign) => ({
-          projects,
-          ownNamespaces: own.map(({ metadata }) => metadata.name),
-          foreignNamespaces: foreign.flat(),
-        })),
+        allOf(projects.map((each) => foreignNamespaceOf(each, ctx))),
+        TE.map((names) => names.flat()),
       ),
     ),
   );
@@ -40,7 +44,7 @@ function awaitSlot(project: Project, limit: number, ctx: Context<Project>): Step
     ctx.step(LIMIT_CHECK, TE.fromEither(claimSlot(project, occupancy, limit)), WITHIN_LIMIT);
   return pipe(
     ctx.requireReady(Organization, organization),
-    TE.flatMap(() => observeOccupancy(organization, ctx)),
+    TE.flatMap(() => observeOccupancy(project, limit, ctx)),
     TE.flatMap(claim),
   );
 }
