@@ -199,6 +199,6 @@ export class Cluster extends Kubectl {
     const { target } = this.#session;
     if (target.provider !== 'lab' || this.#lockedCharts.has(name)) return;
     this.#lockedCharts.add(name);
-    this.defer(await acquireLock(join(target.lab.dir, 'locks', name), `the chart ${name}`));
+    this.defer(await acquireLock(join(target.lab.dir, 'locks', name), `the chart ${name}`, this.#session.runner));
   }
 }

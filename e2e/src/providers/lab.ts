@@ -11,7 +11,7 @@ import type { OpenCluster, Provider } from './target.ts';
 export const canRunLab = (): boolean => process.platform === 'linux' && process.getuid?.() === 0;
 
 const withKeptLab = <A>(work: (dir: string) => Promise<A>): Promise<A> =>
-  withLock(join(cacheDir(), 'lab.lock'), 'the lab', () => work(keptLabDir()));
+  withLock(`${keptLabDir()}.lock`, 'the lab', () => work(keptLabDir()));
 
 /** A passing lab's folder is named after its owner. If that was killed, the lab has ended and its files remain. */
 const removeAbandonedLabs = async (): Promise<void> => {

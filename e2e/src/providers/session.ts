@@ -27,7 +27,7 @@ export const sayHowToUse = (target: Target): void => {
 export const runOnCluster = async (provider: ProviderName, keep: boolean, command: Command): Promise<number> => {
   const cluster = await providers[provider].open({ keep });
   const { target } = cluster;
-  const session = { target, keep, id: randomBytes(4).toString('hex') };
+  const session = { target, keep, runner: process.pid, id: randomBytes(4).toString('hex') };
   // Each lab has a port of its own, and so would add a folder to the user's kubectl cache.
   if (target.provider === 'lab') process.env.KUBECACHEDIR = join(target.lab.dir, 'kubectl-cache');
   try {

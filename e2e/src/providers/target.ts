@@ -31,6 +31,8 @@ export interface Session {
   /** Labels everything that this run creates, so that runs can share a cluster. */
   readonly id: string;
   readonly keep: boolean;
+  /** The process that opened the cluster, and that cleans up if its child could not. */
+  readonly runner: number;
 }
 
 const variable = 'KEELSON_SESSION';

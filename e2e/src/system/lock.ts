@@ -7,14 +7,15 @@ import { interruptionSignal } from './run.ts';
 
 export type Release = () => void;
 
-/** Takes a lock shared between processes. The kernel releases it if this process dies. */
-export const acquireLock = async (file: string, what: string): Promise<Release> => {
+/** Takes a lock shared between processes. Unless released, it is held until the process `owner` ends. */
+export const acquireLock = async (file: string, what: string, owner: number = process.pid): Promise<Release> => {
   mkdirSync(dirname(file), { recursive: true });
-  const holder = spawn('flock', ['--no-fork', file, 'cat'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const hold = ['sh', '-c', `echo held; exec tail --pid=${owner} --follow /dev/null`];
+  // Detached, because the owner may go on after Ctrl-C to clean up.
+  const holder = spawn('flock', ['--no-fork', file, ...hold], { detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   const release = (): void => void holder.kill();
   const notice = setTimeout(() => say(`  Waiting for another run to finish with ${what} ...`), 2000);
   try {
-    holder.stdin.on('error', () => undefined).write('held');
     await Promise.race([
       once(holder.stdout, 'data', { signal: interruptionSignal() }),
       once(holder, 'exit').then(() => Promise.reject(new Error(`Could not lock ${file}.`))),
