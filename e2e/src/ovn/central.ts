@@ -26,7 +26,7 @@ export class Central {
   readonly #client: Client;
   #serial = 0;
 
-  constructor({ cluster, client }: OvnInstallation, namespace: string, name: string) {
+  constructor({ cluster, client }: Pick<OvnInstallation, 'cluster' | 'client'>, namespace: string, name: string) {
     this.#cluster = cluster;
     this.#client = client;
     this.namespace = namespace;
