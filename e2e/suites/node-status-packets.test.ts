@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect } from '@jest/globals';
 import { conditionOf } from '@keelson/api';
 import { Secret } from '@keelson/api/core';
-import { L2VNI, L3Passthrough, L3VNI, Underlay } from '@keelson/api/node-status';
+import { L2VNI, L3Passthrough, L3VNI, RouterNodeConfigurationStatus as Status, Underlay } from '@keelson/api/node-status';
 import { orThrow } from '@keelson/ip';
 import { secretData } from '@keelson/reconcile-kit';
 import { bfdPeers, bgpNeighbors, observeLinks } from '@keelson/router';
@@ -37,8 +37,12 @@ const failures = async (node) =>
   ((await node.status()).failedResources ?? []).map(({ kind, name, reason }) => `${kind} ${name} ${reason}`);
 const expectFailures = (node, expected) => until(async () => expect(await failures(node)).toEqual(expected));
 const linksOn = async (run) => orThrow(await observeLinks(run));
+/** Each BGP session of the switch, and of node1, which has those to its host. */
 const drops = async () =>
-  orThrow(await bgpNeighbors(tor.run)).map(({ peer, state, connectionsDropped }) => [peer, state, connectionsDropped]);
+  (await Promise.all([tor, node1.machine].map(({ run }) => bgpNeighbors(run))))
+    .flatMap(orThrow)
+    .map(({ peer, state, connectionsDropped }) => [peer, state, connectionsDropped]);
+const statusVersion = async () => (await plane.client.get(Status, { name: 'node1', namespace })).metadata.resourceVersion;
 const runningConfig = (node) => node.machine.sh('vtysh -c "show running-config"');
 
 const fabric = { asn: 64514, tunnelEndpoint: { cidrs: ['100.65.0.0/24'] } };
@@ -216,14 +220,14 @@ labTest(
   'restarting the agent drops no packet and rewrites nothing; adding and fixing L3VNIs drops no neighbour',
   async () => {
     await until(async () => orThrow(await bfdPeers(tor.run))[0]?.status === 'up');
-    await until(async () => (await drops()).filter(([, state]) => state === 'Established').length === 3);
-    const [sessions, status] = [await drops(), await node1.status()];
+    await until(async () => (await drops()).filter(([, state]) => state === 'Established').length === 6);
+    const [sessions, version] = [await drops(), await statusVersion()];
     await expectNoLossDuring(async () => {
       await node1.agent.stop('SIGKILL');
       node1.startAgent();
       await until(() => node1.agent.stdout.includes('pass ended'));
       expect(node1.agent.stdout).not.toMatch(/reloaded FRR|changed the network/);
-      expect(await node1.status()).toEqual(status);
+      expect(await statusVersion()).toBe(version);
 
       await apply(L3VNI, 'bad-vrf', { vrf: 'blue', vni: 300 });
       await apply(L3VNI, 'unrelated', { vrf: 'nonexistent', vni: 500, exportRTs: ['10.0.0.1:5', '64514:500'] });
@@ -308,8 +312,8 @@ labTest('the password is used, and is in no log, status or event', async () => {
   expect(await runningConfig(node1)).toContain(`password ${PASSWORD}`);
   expect(await drops()).toContainEqual(['192.168.11.3', 'Established', expect.any(Number)]);
   const logs = node1.programs.map(({ stdout, stderr }) => stdout + stderr);
-  const objects = await plane.kubectl(['get', 'keelson,events', '--all-namespaces', '--output=json']);
-  expect([...logs, objects].filter((text) => text.includes(PASSWORD))).toEqual([]);
+  const objects = await Promise.all(['keelson', 'events'].map((kinds) => plane.kubectl(['get', kinds, '-A', '-o=json'])));
+  expect([...logs, ...objects].filter((text) => text.includes(PASSWORD))).toEqual([]);
 });
 
 labTest('deleting a resource removes its devices, and deleting the Underlay gives the NIC back', async () => {

@@ -1,12 +1,19 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { Node } from '@keelson/api/core';
-import { L2VNI, L3VNI, RouterNodeConfigurationStatus as Status, Underlay } from '@keelson/api/node-status';
-import { eventually, waitFor, waitForGone, waitForReady } from '@keelson/testing';
+import { Node, Secret } from '@keelson/api/core';
+import {
+  L2VNI,
+  L3Passthrough,
+  L3VNI,
+  RouterNodeConfigurationStatus as Status,
+  Underlay,
+} from '@keelson/api/node-status';
+import { secretData } from '@keelson/reconcile-kit';
+import { eventually, waitFor, waitForGone, waitForReady, waitForReason } from '@keelson/testing';
 import { labTest, useCluster } from '../src/harness/index.ts';
 
 const cluster = useCluster();
 const { client } = cluster;
-const patiently = { timeoutMs: 300_000 };
+const patiently = { timeoutMs: Number(process.env.WAIT ?? 300_000) };
 const namespace = 'keelson-node-status';
 const at = (name) => ({ name, namespace });
 const apply = (kind, name, spec) => client.apply(kind.draft({ metadata: at(name), spec }));
@@ -21,6 +28,9 @@ const podOn = async (node) => {
 };
 const pingAcross = async () =>
   cluster.exec(await podOn('node1'), ['ping', '-c', '1', '-W', '2', '10.77.0.2'], { namespace, container: 'agent' });
+
+const vtysh = async (node, command) =>
+  cluster.exec(await podOn(node), ['vtysh', '-c', command], { namespace, container: 'frr' });
 
 beforeAll(() => cluster.installChart('node-status', { images: ['node-router'], values: { replicas: 1 } }));
 
@@ -101,6 +111,89 @@ labTest(
     for (const node of NODES) await ready(Status, node);
   },
 );
+
+labTest('FRR takes every setting of a neighbour, and a new password from its Secret', async () => {
+  const setPassword = (password) => client.apply(Secret.draft({ metadata: at('bgp'), data: secretData({ password }) }));
+  const { spec } = await client.get(Underlay, at('node3'));
+  const bfd = {
+    receiveInterval: 400,
+    transmitInterval: 500,
+    detectMultiplier: 4,
+    echoInterval: 60,
+    echoMode: true,
+    passiveMode: true,
+    minimumTTL: 200,
+  };
+  const more = [
+    {
+      asn: 65001,
+      address: '192.168.77.9',
+      port: 1790,
+      passwordSecret: 'bgp',
+      ebgpMultiHop: true,
+      holdTimeSeconds: 9,
+      keepaliveTimeSeconds: 9,
+      bfd,
+    },
+    {
+      type: 'internal',
+      address: 'FD77::9',
+      port: 179,
+      ebgpMultiHop: true,
+      holdTimeSeconds: 0,
+      keepaliveTimeSeconds: 0,
+      bfd: {},
+    },
+    {
+      type: 'external',
+      address: '192.168.77.10',
+      port: 0,
+      connectTimeSeconds: 120,
+      addressFamilies: [{ type: 'ipv6unicast' }],
+    },
+  ];
+  await setPassword('first');
+  const gracefulRestart = { restartTimeSeconds: 90, stalePathTimeSeconds: 100 };
+  const tunnelEndpoint = { cidrs: ['fd65::/64', '100.65.0.0/24'] };
+  await apply(Underlay, 'node3', { ...spec, neighbors: [...spec.neighbors, ...more], gracefulRestart, tunnelEndpoint });
+  await ready(Underlay, 'node3');
+  const neighbors = JSON.parse(await vtysh('node3', 'show bgp neighbors json'));
+  expect(neighbors['192.168.77.9']).toMatchObject({
+    remoteAs: 65001,
+    bgpTimerConfiguredHoldTimeMsecs: 9000,
+    externalBgpNbrMaxHopsAway: 255,
+    gracefulRestartInfo: { localGrMode: 'Restart*', timers: { configuredRestartTimer: 90 } },
+  });
+  expect(Object.keys(neighbors['fd77::9'].addressFamilyInfo)).toEqual(['ipv4Unicast', 'ipv6Unicast', 'l2VpnEvpn']);
+  expect(Object.keys(neighbors['192.168.77.10'].addressFamilyInfo)).toEqual(['ipv6Unicast']);
+
+  await setPassword('second\n');
+  await eventually(
+    async () => expect(await vtysh('node3', 'show running-config')).toContain('password second\n'),
+    patiently,
+  );
+  await apply(Underlay, 'node3', spec);
+  await ready(Underlay, 'node3');
+});
+
+labTest('a resource that FRR refuses is set aside, and holds up no other', async () => {
+  const index = Number((await client.get(Node, { name: 'node1' })).metadata.annotations['openpe.io/nodeindex']);
+  // FRR will not peer with one of its own addresses.
+  const clash = `10.78.0.${index + 2}/32 dev fabric0`;
+  await onNode('node1', `ip -n perouter address add ${clash}`);
+  const nodeSelector = { matchLabels: { 'kubernetes.io/hostname': 'node1' } };
+  const hostsession = { asn: 64514, hosttype: 'internal', localcidr: { ipv4: '10.78.0.0/24' } };
+  await apply(L3Passthrough, 'direct', { nodeSelector, hostsession });
+  await apply(L2VNI, 'bystander', { nodeSelector, vni: 78 });
+  await ready(L2VNI, 'bystander');
+  const { message } = await waitForReason(client, L3Passthrough, at('direct'), 'FrrConfigurationFailed');
+  expect(message).toMatch(/on node1: FRR refused .*local system/);
+
+  await onNode('node1', `ip -n perouter address delete ${clash}`);
+  await apply(L3Passthrough, 'direct', { nodeSelector, hostsession: { ...hostsession, asn: 64600 } });
+  await ready(L3Passthrough, 'direct');
+  await Promise.all([client.delete(L3Passthrough, at('direct')), client.delete(L2VNI, at('bystander'))]);
+});
 
 labTest('an idle agent needs less than 100 MiB', async () => {
   const status = await cluster.exec(await podOn('node1'), ['cat', '/proc/1/status'], { namespace, container: 'agent' });

@@ -68,6 +68,12 @@ describe('an overlay', () => {
     ['L3VNI', { vrf: 'a', vni: 1, ...session('172.30.0.0/16') }, /holds the node's own address/],
     ['L3VNI', { vrf: 'a', vni: 1, ...session('10.0.0.0/30') }, /only its broadcast address left/],
     ['L3Passthrough', session('fd00::/64'), /localcidr.ipv4: .*give an IPv4/],
+    ['L3Passthrough', session('192.168.11.0/24'), /holds the underlay's address 192.168.11.2/],
+    [
+      'L3Passthrough',
+      { hostsession: { ...session('10.0.0.0/24').hostsession, asn: 1, hostasn: 64514 } },
+      /the Underlay's own/,
+    ],
     ['L2VNI', { vni: 1, l2gatewayips: ['10.0.0.1/24'] }, /set spec.vrf/],
     ['L2VNI', { vni: 1, vrf: 'red', l2gatewayips: ['10.0.0.0/24'] }, /not a host's address/],
     ['L2VNI', { vni: 1, vrf: 'blue' }, /DependencyFailed no valid L3VNI for L3 domain "blue"/],

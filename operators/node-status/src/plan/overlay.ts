@@ -136,12 +136,31 @@ const checkSegment = (resource: Of<'L2VNI'>, fabric: Fabric): Checked<Segment> =
     E.map(({ tunnel, ...parts }) => ({ kind: 'L2VNI', resource, ...tunnel, ...parts })),
   );
 
+/** A passthrough's session lives in the underlay's own routing table and BGP instance. */
+function fitsBeside(fabric: Fabric, { asn, hostAs, ends }: HostSession): Checked<void> {
+  if (hostAs === fabric.asn && asn !== fabric.asn) {
+    return refuse(
+      `spec.hostsession.hostasn: ${hostAs} is the Underlay's own; choose another, or set asn to it too for iBGP`,
+    );
+  }
+  const neighbors = fabric.neighbors.map(({ peer }) => peer).filter((peer) => typeof peer !== 'string');
+  const taken = [...neighbors, ...ip.members(fabric.vtep)].find((address) =>
+    ends.some(({ host }) => ip.contains(host.cidr, address)),
+  );
+  return taken
+    ? refuse(
+        `spec.hostsession.localcidr: it holds the underlay's address ${taken.toString()}; use a network of its own`,
+      )
+    : E.right(undefined);
+}
+
 /** Finds what is wrong with a resource by itself, whatever others there are. */
 export function checkOverlay(resource: Overlay, fabric: Fabric, node: NodeFacts): Checked<Attachment> {
   if (resource.kind === 'L3VNI') return checkRouted(resource, fabric, node);
   if (resource.kind === 'L2VNI') return checkSegment(resource, fabric);
   return pipe(
     checkHostSession(resource.spec.hostsession, node),
+    E.tap((session) => fitsBeside(fabric, session)),
     E.map((session) => ({ kind: 'L3Passthrough', resource, session })),
   );
 }

@@ -18,7 +18,7 @@ export class Frr {
     const outcome = this.#refusals.get(key) ?? (await reloadFrr(this.#run, config));
     if (E.isRight(outcome)) {
       if (outcome.right === 'reloaded') log.info('reloaded FRR');
-    } else if (outcome.left.refused.length > 0 && !this.#refusals.has(key)) {
+    } else if (outcome.left.refused.length + outcome.left.kept.length > 0 && !this.#refusals.has(key)) {
       this.#refusals.set(key, outcome);
       setTimeout(() => this.#refusals.delete(key), RETRY_REFUSED_MS).unref();
     }

@@ -112,10 +112,10 @@ export class NodeRouter {
     return async () => {
       const loaded = await this.#frr.load(renderFrr(admission), log);
       if (E.isRight(loaded)) return E.right(admission);
-      const { message, refused } = loaded.left;
-      const [first] = refused;
+      const { message, refused, kept } = loaded.left;
+      const first = refused[0] ?? kept[0];
       const author = first && authorOf(first, admission);
-      if (!author) return E.left(halt(frrFault(message, first && admission.fabric?.resource), admission.faults));
+      if (!author) return E.left(halt(frrFault(message, refused[0] && admission.fabric?.resource), admission.faults));
 
       const refusals = new Map(situation.refused).set(
         revisionOf(author.resource.metadata),

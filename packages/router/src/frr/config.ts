@@ -85,8 +85,8 @@ export function steppingStone(wanted: string, running: string): string | undefin
     return header !== undefined && ['default', instance ?? vrf].some((name) => name && renumbered.includes(name));
   };
   return running
-    .split(/^(?=\S)/m)
-    .filter((section) => !mustGo(section) && !section.startsWith('exit'))
+    .split(/^(?=\S)(?!exit)/m)
+    .filter((section) => !mustGo(section))
     .join('');
 }
 

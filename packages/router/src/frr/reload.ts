@@ -15,8 +15,10 @@ import {
 export interface ReloadFailure {
   /** Safe to log and to put in a status. */
   readonly message: string;
-  /** The wanted lines that FRR would not take. Empty when the fault is not in the configuration, as when FRR is down. */
+  /** The wanted lines that FRR would not take. */
   readonly refused: readonly Statement[];
+  /** The lines that FRR would not drop, or added by itself. Both lists are empty when FRR is down. */
+  readonly kept: readonly Statement[];
 }
 
 export type Reloaded = E.Either<ReloadFailure, 'unchanged' | 'reloaded'>;
@@ -68,7 +70,7 @@ async function restore(run: Run, failed: string, previous: string): Promise<stri
     : 'The last good configuration could not be restored.';
 }
 
-const unavailable = (message: string): Reloaded => E.left({ message, refused: [] });
+const unavailable = (message: string): Reloaded => E.left({ message, refused: [], kept: [] });
 
 /**
  * Makes FRR hold exactly `config`, or else what it held before. Only a configuration that was read back whole is saved
@@ -95,5 +97,9 @@ export async function reloadFrr(run: Run, config: string): Promise<Reloaded> {
 
   const fault = missing.length > 0 ? `refused ${describeStatements(missing)}` : `kept ${describeStatements(extra)}`;
   const outcome = await restore(run, after.right, before.right);
-  return E.left({ message: `FRR ${fault}${complaints && ` (${complaints})`}. ${outcome}`, refused: missing });
+  return E.left({
+    message: `FRR ${fault}${complaints && ` (${complaints})`}. ${outcome}`,
+    refused: missing,
+    kept: extra,
+  });
 }
