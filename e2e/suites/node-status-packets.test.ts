@@ -2,7 +2,13 @@
 import { afterAll, beforeAll, expect } from '@jest/globals';
 import { conditionOf } from '@keelson/api';
 import { Secret } from '@keelson/api/core';
-import { L2VNI, L3Passthrough, L3VNI, RouterNodeConfigurationStatus as Status, Underlay } from '@keelson/api/node-status';
+import {
+  L2VNI,
+  L3Passthrough,
+  L3VNI,
+  RouterNodeConfigurationStatus as Status,
+  Underlay,
+} from '@keelson/api/node-status';
 import { orThrow } from '@keelson/ip';
 import { secretData } from '@keelson/reconcile-kit';
 import { bfdPeers, bgpNeighbors, observeLinks } from '@keelson/router';
@@ -42,7 +48,8 @@ const drops = async () =>
   (await Promise.all([tor, node1.machine].map(({ run }) => bgpNeighbors(run))))
     .flatMap(orThrow)
     .map(({ peer, state, connectionsDropped }) => [peer, state, connectionsDropped]);
-const statusVersion = async () => (await plane.client.get(Status, { name: 'node1', namespace })).metadata.resourceVersion;
+const statusVersion = async () =>
+  (await plane.client.get(Status, { name: 'node1', namespace })).metadata.resourceVersion;
 const runningConfig = (node) => node.machine.sh('vtysh -c "show running-config"');
 
 const fabric = { asn: 64514, tunnelEndpoint: { cidrs: ['100.65.0.0/24'] } };
@@ -312,7 +319,9 @@ labTest('the password is used, and is in no log, status or event', async () => {
   expect(await runningConfig(node1)).toContain(`password ${PASSWORD}`);
   expect(await drops()).toContainEqual(['192.168.11.3', 'Established', expect.any(Number)]);
   const logs = node1.programs.map(({ stdout, stderr }) => stdout + stderr);
-  const objects = await Promise.all(['keelson', 'events'].map((kinds) => plane.kubectl(['get', kinds, '-A', '-o=json'])));
+  const objects = await Promise.all(
+    ['keelson', 'events'].map((kinds) => plane.kubectl(['get', kinds, '-A', '-o=json'])),
+  );
   expect([...logs, ...objects].filter((text) => text.includes(PASSWORD))).toEqual([]);
 });
 

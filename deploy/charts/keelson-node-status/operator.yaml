@@ -3,8 +3,84 @@ name: node-status
 settings:
   - value: configNamespaces
     flag: --config-namespaces
-servesWebhooks: false
-webhooks: []
+servesWebhooks: true
+webhooks:
+  - path: /validate/underlays.openpe.openperouter.github.io
+    registration:
+      name: underlays.openpe.openperouter.github.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - openpe.openperouter.github.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - underlays
+          operations:
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/l3vnis.openpe.openperouter.github.io
+    registration:
+      name: l3vnis.openpe.openperouter.github.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - openpe.openperouter.github.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - l3vnis
+          operations:
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/l2vnis.openpe.openperouter.github.io
+    registration:
+      name: l2vnis.openpe.openperouter.github.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - openpe.openperouter.github.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - l2vnis
+          operations:
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/l3passthroughs.openpe.openperouter.github.io
+    registration:
+      name: l3passthroughs.openpe.openperouter.github.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - openpe.openperouter.github.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - l3passthroughs
+          operations:
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
 rules:
   operator:
     cluster:
@@ -30,6 +106,17 @@ rules:
           - nodes/finalizers
         verbs:
           - update
+      - apiGroups:
+          - admissionregistration.k8s.io
+        resources:
+          - validatingwebhookconfigurations
+        resourceNames:
+          - keelson-node-status
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
       - apiGroups:
           - openpe.openperouter.github.io
         resources:
@@ -69,6 +156,23 @@ rules:
         verbs:
           - create
           - patch
+      - apiGroups:
+          - ""
+        resources:
+          - secrets
+        resourceNames:
+          - keelson-node-status-webhook-tls
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - secrets
+        verbs:
+          - create
       - apiGroups:
           - coordination.k8s.io
         resources:

@@ -90,3 +90,8 @@ serviceMonitor:
   interval: 30s
   # The labels that your Prometheus selects by.
   labels: {}
+
+# The operator's webhook server.
+webhook:
+  # Have cert-manager issue the certificate. Otherwise the operator issues and rotates it.
+  certManager: false

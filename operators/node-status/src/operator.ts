@@ -1,4 +1,5 @@
 import { defineOperator } from '@keelson/reconcile-kit';
+import { editGuards } from './guard/webhook.ts';
 import { livenessController } from './liveness/controller.ts';
 import { nodeController } from './node/controller.ts';
 import { configNamespaces } from './resource.ts';
@@ -10,5 +11,6 @@ export const operator = defineOperator({
   settings: { configNamespaces },
   parts: (settings) => ({
     controllers: [nodeController, livenessController(), ...rolloutControllers(settings.configNamespaces)],
+    webhooks: editGuards(settings.configNamespaces),
   }),
 });

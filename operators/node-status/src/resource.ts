@@ -1,6 +1,6 @@
-import { s } from '@keelson/api';
+import { s, type Kind } from '@keelson/api';
 import { matchesSelector, type Node } from '@keelson/api/core';
-import type { AppliedResource, L2VNI, L3Passthrough, L3VNI, Underlay } from '@keelson/api/node-status';
+import { L2VNI, L3Passthrough, L3VNI, Underlay, type AppliedResource } from '@keelson/api/node-status';
 
 export type Overlay =
   | (L3VNI & { readonly kind: 'L3VNI' })
@@ -12,11 +12,18 @@ export type UnderlayResource = Underlay & { readonly kind: 'Underlay' };
 export type Resource = UnderlayResource | Overlay;
 export type ResourceObject = Underlay | L3VNI | L2VNI | L3Passthrough;
 
+export const RESOURCE_KINDS: readonly Kind<ResourceObject>[] = [Underlay, L3VNI, L2VNI, L3Passthrough];
+
 /** Decoding has checked each object against its own kind, whose name the type only knows as a string. */
 export const asResource = (object: ResourceObject): Resource => object as Resource;
 
 export const selects = ({ spec }: ResourceObject, node: Node): boolean =>
   matchesSelector(spec.nodeSelector ?? {}, node.metadata.labels);
+
+export function secretNamesIn(resources: readonly Resource[]): string[] {
+  const neighbors = resources.flatMap((resource) => (resource.kind === 'Underlay' ? resource.spec.neighbors : []));
+  return [...new Set(neighbors.flatMap(({ passwordSecret }) => passwordSecret ?? []))];
+}
 
 export function referenceTo({ kind, metadata }: Resource): AppliedResource {
   const { name, namespace, uid, generation = 0 } = metadata;

@@ -199,6 +199,25 @@ describe('a resource', () => {
     expect((await plane.client.get(Status, at('r1'))).status.appliedResources).toBeUndefined();
   });
 
+  test('cannot be edited so as to take down a newer one that works', async () => {
+    const apply = (kind, name, spec, options) => plane.client.apply(kind.draft({ metadata: at(name), spec }), options);
+    const rack = (value) => ({ ...underlaySpec, nodeSelector: { matchLabels: { rack: value } } });
+    await apply(Underlay, 'a-older', rack('2'));
+    await apply(L2VNI, 'a-older', { vni: 20 });
+    const newer = [await apply(Underlay, 'b-newer', rack('1')), await apply(L2VNI, 'b-newer', { vni: 21 })];
+    await apply(L2VNI, 'c-not-running', { vni: 22 });
+    await report('r2', { appliedResources: newer.map(entryFor) });
+
+    const tryOut = (kind, name, spec) => apply(kind, name, spec, { dryRun: true });
+    await eventually(() =>
+      expect(tryOut(L2VNI, 'a-older', { vni: 21 })).rejects.toThrow('conflicts with L2VNI b-newer on node r2'),
+    );
+    await expect(tryOut(Underlay, 'a-older', underlaySpec)).rejects.toThrow('conflicts with Underlay b-newer');
+    await tryOut(L2VNI, 'a-older', { vni: 21, nodeSelector: { matchLabels: { rack: '2' } } });
+    await tryOut(L2VNI, 'a-older', { vni: 22 });
+    await tryOut(L2VNI, 'b-newer', { vni: 20 });
+  });
+
   test("in a tenant's namespace is ignored, and says so", async () => {
     const metadata = { name: 'mine', namespace: await plane.namespace() };
     await plane.client.create(Underlay.draft({ metadata, spec: underlaySpec }));

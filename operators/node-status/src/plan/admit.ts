@@ -117,7 +117,7 @@ export function admit(situation: Situation): E.Either<Fault, Admission> {
     fabric: fabric.right,
     attachments,
     faults: [
-      ...blame(rivals, { reason: 'ValidationFailed', message }),
+      ...blame(rivals, { reason: 'ValidationFailed', message, lostTo: underlay.metadata.uid }),
       ...faults,
       ...blame(overlays.slice(room), TOO_MANY),
     ],

@@ -59,7 +59,7 @@ export class Claims {
       if (!rival) continue;
       const { kind, metadata } = rival.holder.resource;
       const message = `${subject} already belongs to the older ${kind} ${metadata.name}; change this one, or delete that one`;
-      return { reason: 'ValidationFailed', message };
+      return { reason: 'ValidationFailed', message, lostTo: metadata.uid };
     }
     for (const { pool, cidr } of wanted)
       this.#pools.set(pool, [...(this.#pools.get(pool) ?? []), { cidr, holder: attachment }]);

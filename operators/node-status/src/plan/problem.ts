@@ -3,7 +3,10 @@ import type { Parsed } from '@keelson/ip';
 import * as E from 'fp-ts/lib/Either.js';
 import type { Resource } from '../resource.ts';
 
-export type Problem = Pick<FailedResource, 'reason' | 'message'>;
+export interface Problem extends Pick<FailedResource, 'reason' | 'message'> {
+  /** In a conflict, the UID of the resource that won. */
+  readonly lostTo?: string;
+}
 
 /** A problem, and the resource that has it. None has it when FRR as a whole is at fault. */
 export interface Fault extends Problem {

@@ -1,9 +1,8 @@
 import type { Kind } from '@keelson/api';
-import { L2VNI, L3Passthrough, L3VNI, Underlay } from '@keelson/api/node-status';
 import { allOf, controller, invalid, type Controller } from '@keelson/reconcile-kit';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { selects, type ResourceObject } from '../resource.ts';
+import { RESOURCE_KINDS, selects, type ResourceObject } from '../resource.ts';
 import { nodes, statuses } from '../sources.ts';
 import { rolloutOf } from './summary.ts';
 
@@ -31,4 +30,4 @@ const rolloutController = (kind: Kind<ResourceObject>, configNamespaces: readonl
 
 /** Sums up the nodes' statuses on each resource, so that `kubectl wait` can wait for one change everywhere. */
 export const rolloutControllers = (configNamespaces: readonly string[]): Controller[] =>
-  [Underlay, L3VNI, L2VNI, L3Passthrough].map((kind) => rolloutController(kind, configNamespaces));
+  RESOURCE_KINDS.map((kind) => rolloutController(kind, configNamespaces));
