@@ -1,0 +1,38 @@
+import { hasCode, messageOf } from '@keelson/reconcile-kit';
+import { Command, CommanderError } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { EXIT, type ExitCode, type Finish } from './command.ts';
+import { addGraph } from './graph/command.ts';
+import { addStatus } from './status/command.ts';
+import { warn } from './terminal.ts';
+import { addBackup } from './transfer/backup.ts';
+import { addRestore } from './transfer/restore.ts';
+import { addValidate } from './validate/command.ts';
+
+export async function runPlugin(args: readonly string[]): Promise<ExitCode> {
+  let code: ExitCode = EXIT.fine;
+  const finish: Finish = (result) => void (code = result);
+  const program = new Command('kubectl keelson')
+    .description('Inspect and operate a Keelson VM cloud.')
+    .version(manifest.version)
+    .option('--kubeconfig <path>', 'the kubeconfig file (default: $KUBECONFIG, then ~/.kube/config)')
+    .option('--context <name>', 'the kubeconfig context')
+    .option('-n, --namespace <name>', "the namespace (default: the context's)")
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText('afterAll', '\nExit codes: 0 all is well, 1 a problem was found, 2 the command could not run.')
+    .exitOverride();
+  for (const add of [addStatus, addValidate, addGraph, addBackup, addRestore]) add(program, finish);
+
+  try {
+    // kubectl also takes `-n=team` and `-o=json`.
+    await program.parseAsync(
+      args.map((arg) => arg.replace(/^(-[nof])=/, '$1')),
+      { from: 'user' },
+    );
+    return code;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.couldNotRun;
+    warn(`error: ${messageOf(error)}${hasCode(error, 401) ? '; sign in to the cluster again' : ''}`);
+    return EXIT.couldNotRun;
+  }
+}

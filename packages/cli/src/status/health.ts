@@ -1,0 +1,116 @@
+import { isDeleting, isRecord, PAUSE_ANNOTATION, s, type KubeObject, type TypeOf } from '@keelson/api';
+import * as kubeOvn from '@keelson/api/kube-ovn';
+import * as E from 'fp-ts/lib/Either.js';
+import { narrow, type Item } from '../inventory.ts';
+import { workloadHealth } from './workloads.ts';
+
+export interface Health {
+  readonly healthy: boolean;
+  /** One word, as in a STATUS column. */
+  readonly state: string;
+  readonly message?: string;
+  /** True when the object's operator has yet to look at it as it is now. */
+  readonly unseen?: boolean;
+}
+
+const text = s.string().optional();
+const flag = s.boolean().optional();
+const anyCondition = s.object({
+  type: text,
+  status: text,
+  reason: text,
+  message: text,
+  observedGeneration: s.integer().optional(),
+});
+type AnyCondition = TypeOf<typeof anyCondition>;
+
+/** The ways in which any project's objects say how they are. */
+const anyStatus = s.object({
+  conditions: s.array(anyCondition).default([]),
+  phase: text,
+  ready: flag,
+  readyToUse: flag,
+  standby: flag,
+  active: flag,
+  error: s.object({ message: text }).optional(),
+});
+type AnyStatus = TypeOf<typeof anyStatus>;
+
+/** Conditions that tell of trouble on an object that is Ready, and the value with which they do. */
+const ALARMS: Readonly<Record<string, string>> = { Degraded: 'True', BackupsCurrent: 'False', Verified: 'False' };
+
+export function healthOf(item: Item): Health {
+  const { object, kind } = item;
+  const status = statusOf(object);
+  if (isDeleting(object)) return deleting(item, status);
+  if (kind.definition?.ours) return ownHealth(object, status.conditions);
+  return kind.definition ? neighbourHealth(item, status) : workloadHealth(item);
+}
+
+function statusOf(object: KubeObject): AnyStatus {
+  const decoded = anyStatus.decode('status' in object && isRecord(object.status) ? object.status : {});
+  return E.isRight(decoded) ? decoded.right : { conditions: [] };
+}
+
+const isPaused = ({ metadata }: KubeObject): boolean => metadata.annotations?.[PAUSE_ANNOTATION] === 'true';
+const PAUSED = `its operator leaves it alone until the annotation ${PAUSE_ANNOTATION} is removed`;
+
+function unwell({ reason, message }: AnyCondition, state = reason || 'NotReady'): Health {
+  return { healthy: false, state, message: message || undefined };
+}
+
+function ownHealth(object: KubeObject, conditions: readonly AnyCondition[]): Health {
+  const ready = conditions.find(({ type }) => type === 'Ready');
+  const { generation } = object.metadata;
+  const current = ready && (ready.observedGeneration ?? generation) === generation;
+  if (isPaused(object)) return { healthy: Boolean(current && ready.status === 'True'), state: 'Paused', message: PAUSED };
+  if (!current) {
+    const message = `its operator has not seen ${ready ? 'the latest change' : 'it'} yet`;
+    return { healthy: false, state: 'Pending', message, unseen: true };
+  }
+  if (ready.status !== 'True') return unwell(ready);
+  const alarm = conditions.find(({ type = '', status }) => status !== undefined && ALARMS[type] === status);
+  return alarm ? unwell(alarm) : { healthy: true, state: 'Ready' };
+}
+
+function deleting({ kind, object }: Item, { conditions }: AnyStatus): Health {
+  const { finalizers = [], deletionTimestamp, generation } = object.metadata;
+  const ours = kind.definition?.ours === true;
+  // Deletion raises the generation, so an older condition says nothing about it.
+  const own = conditions.filter(({ type, status, observedGeneration }) =>
+    ours
+      ? type === 'Ready' && status !== 'True' && observedGeneration === generation
+      : type?.startsWith('Namespace') && status === 'True',
+  );
+  const held = finalizers.length > 0 ? [`held by the finalizer ${finalizers.join(', ')}`] : [];
+  const why = isPaused(object) ? [PAUSED] : own.length > 0 ? own.map(({ message }) => message) : held;
+  const message = [...why, `deleted at ${deletionTimestamp}`].join('; ');
+  return { healthy: false, state: 'Deleting', message, unseen: ours && own.length === 0 && !isPaused(object) };
+}
+
+function neighbourHealth(item: Item, status: AnyStatus): Health {
+  const { conditions, phase, error } = status;
+  const ready = conditions.find(({ type }) => type === 'Ready');
+  const works = verdictOf(item, status, ready);
+  if (works === undefined) return { healthy: true, state: 'Present' };
+  if (works) return { healthy: true, state: phase ?? 'Ready' };
+  const telling =
+    conditions.find(({ type, status: holds }) => type === 'Error' && holds === 'True') ??
+    conditions.find(({ status: holds, message }) => holds === 'False' && message);
+  const message = error?.message ?? telling?.message ?? `its controller (${item.kind.group}) has not made it ready`;
+  return { healthy: false, state: telling?.reason || phase || 'NotReady', message };
+}
+
+/** Undefined for a kind that has no way of saying. */
+function verdictOf(item: Item, status: AnyStatus, ready: AnyCondition | undefined): boolean | undefined {
+  const group = narrow(kubeOvn.SecurityGroup, item);
+  if (group) return Boolean(group.status?.ingressLastSyncSuccess && group.status.egressLastSyncSuccess);
+  const vlan = narrow(kubeOvn.Vlan, item);
+  if (vlan) return vlan.status?.conflict ? false : undefined;
+  const fields = item.kind.definition?.schema.properties?.['status']?.properties ?? {};
+  const marker = (['standby', 'active', 'ready', 'readyToUse'] as const).find((name) => name in fields);
+  if (marker) return status[marker] === true;
+  if (ready) return ready.status === 'True';
+  if ('phase' in fields) return ['Ready', 'Succeeded'].includes(status.phase ?? '');
+  return ['Subnet', 'Certificate'].includes(item.kind.kind) ? false : undefined;
+}

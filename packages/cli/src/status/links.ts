@@ -1,0 +1,134 @@
+import { isDeleting, OPERATOR_LABEL, ownerId, ownerIdOf, type Kind } from '@keelson/api';
+import { OUR_KINDS } from '@keelson/api/catalogue';
+import { DataVolume } from '@keelson/api/cdi';
+import { Certificate } from '@keelson/api/cert-manager';
+import * as core from '@keelson/api/core';
+import * as iam from '@keelson/api/iam';
+import * as kubeOvn from '@keelson/api/kube-ovn';
+import * as kubevirt from '@keelson/api/kubevirt';
+import { NetworkAttachmentDefinition } from '@keelson/api/multus';
+import { RouterNodeConfigurationStatus } from '@keelson/api/node-status';
+import type { Scope } from '@keelson/reconcile-kit';
+import { narrow, type Inventory, type Item } from '../inventory.ts';
+import { referencesOf } from './references.ts';
+
+/** Kinds that operators make and that can be in trouble. Secrets are never read. */
+const NAMESPACED_CHILDREN: readonly Kind[] = [
+  ...OUR_KINDS,
+  NetworkAttachmentDefinition,
+  Certificate,
+  kubevirt.VirtualMachineSnapshot,
+  kubevirt.VirtualMachineExport,
+  DataVolume,
+  core.PersistentVolumeClaim,
+  core.StatefulSet,
+  core.Deployment,
+  core.DaemonSet,
+  core.CronJob,
+  core.Job,
+  core.Pod,
+];
+
+const CLUSTER_CHILDREN: readonly Kind[] = [
+  core.Namespace,
+  kubeOvn.Vpc,
+  kubeOvn.Subnet,
+  kubeOvn.SecurityGroup,
+  kubeOvn.VpcDns,
+  kubeOvn.VpcNatGateway,
+  kubeOvn.IptablesEIP,
+  kubeOvn.IptablesSnatRule,
+  kubeOvn.IptablesDnatRule,
+  kubeOvn.OvnEip,
+  kubeOvn.OvnSnatRule,
+  kubeOvn.OvnFip,
+];
+
+const MADE_BY_KUBERNETES = new Map<Kind, readonly Kind[]>([
+  [core.Deployment, [core.ReplicaSet]],
+  [core.ReplicaSet, [core.Pod]],
+  [core.StatefulSet, [core.Pod]],
+  [core.DaemonSet, [core.Pod]],
+  [core.CronJob, [core.Job]],
+  [core.Job, [core.Pod]],
+  [DataVolume, [core.PersistentVolumeClaim]],
+]);
+
+const MADE_BY_AN_OPERATOR: Scope = { labels: { matchExpressions: [{ key: OPERATOR_LABEL, operator: 'Exists' }] } };
+
+export async function childrenOf(inventory: Inventory, parent: Item): Promise<Item[]> {
+  const { kind, object } = parent;
+  const { namespace, uid, name } = object.metadata;
+  if (kind === kubeOvn.VpcNatGateway) {
+    const pods = await inventory.list(core.Pod, { labels: { matchLabels: { [kubeOvn.NAT_GATEWAY_POD_LABEL]: 'true' } } });
+    return pods.filter((pod) => pod.object.metadata.name === kubeOvn.natGatewayPodName(name));
+  }
+  if (!kind.definition?.ours) {
+    const candidates = await inventory.listAll(MADE_BY_KUBERNETES.get(kind) ?? [], { namespace });
+    return candidates.filter(
+      (child) =>
+        child.object.metadata.ownerReferences?.some((owner) => owner.uid === uid) &&
+        narrow(core.ReplicaSet, child)?.spec?.replicas !== 0,
+    );
+  }
+  const candidates = await Promise.all([
+    inventory.listAll(CLUSTER_CHILDREN, MADE_BY_AN_OPERATOR),
+    inventory.listAll(NAMESPACED_CHILDREN, { namespace: projectNamespace(parent) ?? namespace }),
+  ]);
+  const id = ownerId(kind, object.metadata);
+  return candidates.flat().filter((child) => ownerIdOf(child.object) === id);
+}
+
+/** What users have put in an Organization or a Project. */
+export async function contentsOf(inventory: Inventory, item: Item): Promise<readonly Item[]> {
+  if (item.kind === iam.Organization) return inventory.list(iam.Project, { namespace: item.object.metadata.namespace });
+  const namespace = projectNamespace(item);
+  const all = namespace === undefined ? [] : await inventory.listAll(OUR_KINDS, { namespace });
+  return all.filter(({ object }) => ownerIdOf(object) === undefined);
+}
+
+function projectNamespace(item: Item): string | undefined {
+  return narrow(iam.Project, item)?.status?.namespace;
+}
+
+/** What keeps an object that was deleted from going. */
+export async function holdersOf(inventory: Inventory, item: Item): Promise<readonly Item[]> {
+  const { name, namespace } = item.object.metadata;
+  if (item.kind === core.Namespace) {
+    const kinds = [...NAMESPACED_CHILDREN, kubevirt.VirtualMachine, kubevirt.VirtualMachineInstance];
+    return (await inventory.listAll(kinds, { namespace: name })).filter(({ object }) => isDeleting(object));
+  }
+  if (item.kind === iam.Organization) return contentsOf(inventory, item);
+  if (item.kind === kubeOvn.Subnet) return podsIn(inventory, name);
+  const realSubnets = (await childrenOf(inventory, item)).filter(({ kind }) => kind === kubeOvn.Subnet);
+  const pods = await Promise.all(realSubnets.map(({ object }) => podsIn(inventory, object.metadata.name)));
+  const possible = item.kind === core.PersistentVolumeClaim ? [core.Pod] : item.kind.definition?.ours ? OUR_KINDS : [];
+  const users = (await inventory.listAll(possible, { namespace })).filter((user) =>
+    referencesOf(user).some((reference) => reference.kind === item.kind && reference.name === name),
+  );
+  return [...pods.flat(), ...users];
+}
+
+/** The pods that have an address in a Kube-OVN Subnet; or the address itself, if it outlived its pod or is a VM's. */
+async function podsIn(inventory: Inventory, subnet: string): Promise<Item[]> {
+  const addresses = (await inventory.decoded(kubeOvn.IP)).filter(({ spec }) => spec.subnet === subnet);
+  return Promise.all(
+    addresses.map(async (address) => {
+      const { namespace, podName, podType } = address.spec;
+      const kind = podType === 'VirtualMachine' ? kubevirt.VirtualMachine : core.Pod;
+      const candidates = namespace ? await inventory.list(kind, { namespace }) : [];
+      return candidates.find(({ object }) => object.metadata.name === podName) ?? { kind: kubeOvn.IP, object: address };
+    }),
+  );
+}
+
+/** The nodes whose routers could not apply an Underlay, a VNI or a passthrough. */
+export async function failingNodesOf(inventory: Inventory, { kind, object }: Item): Promise<Item[]> {
+  if (kind.group !== RouterNodeConfigurationStatus.group) return [];
+  const { name, namespace } = object.metadata;
+  return (await inventory.list(RouterNodeConfigurationStatus)).filter((node) =>
+    narrow(RouterNodeConfigurationStatus, node)?.status?.failedResources?.some(
+      (failed) => failed.kind === kind.kind && failed.name === name && (failed.namespace ?? namespace) === namespace,
+    ),
+  );
+}

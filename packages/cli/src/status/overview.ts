@@ -1,0 +1,43 @@
+import { OPERATORS, OUR_KINDS } from '@keelson/api/catalogue';
+import type { Inventory, Item } from '../inventory.ts';
+import { diagnose, type Diagnosis } from './diagnosis.ts';
+import { Explorer } from './explorer.ts';
+import { healthOf } from './health.ts';
+import { deploymentOf, missingNeighbours, stateOf, type MissingNeighbour, type OperatorState } from './operators.ts';
+
+export interface Overview {
+  readonly healthy: boolean;
+  readonly operators: readonly OperatorState[];
+  readonly missingNeighbours: readonly MissingNeighbour[];
+  /** Where objects were looked for; absent for all namespaces. */
+  readonly namespace?: string;
+  readonly objects: number;
+  readonly unhealthy: readonly Diagnosis[];
+}
+
+/** Without a namespace it looks in all, or in `fallback` if that is all that the user may do. */
+export async function overview(inventory: Inventory, namespace: string | undefined, fallback?: string): Promise<Overview> {
+  const operators = await Promise.all(OPERATORS.map((operator) => stateOf(inventory, operator)));
+  const missing = await missingNeighbours(inventory, operators);
+  const lists = await Promise.all(OUR_KINDS.map((kind) => inventory.tryList(kind, { namespace })));
+  const isBlind = (await servedAndReadable(inventory, lists)) === 0 && lists.includes(undefined);
+  if (isBlind && namespace === undefined && fallback) return overview(inventory, fallback);
+  if (isBlind) throw new Error(`you may not list Keelson's objects in ${namespace ?? 'all namespaces'}; choose a namespace with -n`);
+
+  const items: Item[] = await inventory.listAll(OUR_KINDS, { namespace });
+  const explorer = new Explorer(inventory);
+  const unhealthy: Diagnosis[] = [];
+  for (const { name } of operators.filter(({ state }) => state === 'Down')) {
+    const deployment = await deploymentOf(inventory, name);
+    if (deployment) unhealthy.push(diagnose(await explorer.exploreDownOperator(deployment)));
+  }
+  for (const item of items.filter((each) => !healthOf(each).healthy)) unhealthy.push(diagnose(await explorer.explore(item)));
+
+  const healthy = unhealthy.length === 0 && missing.every(({ onlyFor }) => onlyFor !== undefined);
+  return { healthy, operators, missingNeighbours: missing, namespace, objects: items.length, unhealthy };
+}
+
+async function servedAndReadable(inventory: Inventory, lists: readonly unknown[]): Promise<number> {
+  const served = await Promise.all(OUR_KINDS.map((kind) => inventory.serves(kind)));
+  return served.filter((isServed, index) => isServed && lists[index] !== undefined).length;
+}
