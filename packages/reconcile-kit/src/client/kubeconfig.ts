@@ -18,7 +18,11 @@ export function kubeconfigFile(paths: string, context?: string): ConfigLoader {
     for (const path of rest) {
       const next = new KubeConfig();
       next.loadFromFile(path);
-      config.mergeConfig(next, Boolean(config.getCurrentContext()));
+      // A lookup by name finds the first entry, so the first file wins, as in kubectl. `mergeConfig` refuses a repeat.
+      config.clusters.push(...next.clusters);
+      config.users.push(...next.users);
+      config.contexts.push(...next.contexts);
+      config.currentContext ||= next.currentContext;
     }
     if (context) config.setCurrentContext(context);
     return config;
