@@ -52,5 +52,6 @@ export async function select(inventory: Inventory, { kind, name }: Selection, na
 
 /** Catches a mistyped name before an object is made that would wait for it. What the user cannot see may exist. */
 export async function requireNamed(inventory: Inventory, kind: Kind, target: Required<Target>): Promise<void> {
-  if ((await inventory.find(kind, target)) === 'missing') await select(inventory, { kind, name: target.name }, target.namespace);
+  if ((await inventory.find(kind, target)) === 'missing')
+    await select(inventory, { kind, name: target.name }, target.namespace);
 }

@@ -14,7 +14,8 @@ export function closest(given: string, names: readonly string[], maxEdits?: numb
     // Two letters in each other's place are one slip.
     if (edits === 2 && sortedLetters(typed) === sortedLetters(wanted)) return 1;
     if (edits <= allowed) return edits;
-    const partial = Math.min(typed.length, wanted.length) >= 3 && (wanted.startsWith(typed) || typed.startsWith(wanted));
+    const partial =
+      Math.min(typed.length, wanted.length) >= 3 && (wanted.startsWith(typed) || typed.startsWith(wanted));
     return partial && maxEdits === undefined ? allowed + edits : Infinity;
   };
   return names

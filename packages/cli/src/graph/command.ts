@@ -22,7 +22,7 @@ export function addGraph(program: Command): void {
   program
     .command('graph')
     .description("draw a tenant's VPCs, subnets, peerings, gateways and routers")
-    .argument('[project/name]', "one Project; without it, the namespace and the namespaces of the Projects in it")
+    .argument('[project/name]', 'one Project; without it, the namespace and the namespaces of the Projects in it')
     .option('-A, --all-namespaces', 'draw every namespace')
     .addOption(outputOption('mermaid', 'svg', 'json', 'yaml'))
     .addHelpText(
@@ -47,13 +47,18 @@ export function addGraph(program: Command): void {
 }
 
 /** Undefined for all. */
-async function namespacesOf(inventory: Inventory, tenant: string | undefined, namespace: string | undefined): Promise<string[] | undefined> {
+async function namespacesOf(
+  inventory: Inventory,
+  tenant: string | undefined,
+  namespace: string | undefined,
+): Promise<string[] | undefined> {
   const selection = tenant === undefined ? undefined : parseSelection(tenant);
   if (selection && selection.kind !== Project && selection.kind !== Organization)
     throw new Error('name a tenant as project/NAME or organization/NAME, or choose a namespace with -n');
   const home = selection?.kind === Organization ? (selection.name ?? namespace) : namespace;
   const chosen = selection && (await select(inventory, selection, home));
-  if (chosen && selection.kind === Project) return chosen.flatMap((item) => narrow(Project, item)?.status?.namespace ?? []);
+  if (chosen && selection.kind === Project)
+    return chosen.flatMap((item) => narrow(Project, item)?.status?.namespace ?? []);
   if (home === undefined) return undefined;
   const projects = (await inventory.tryList(Project, { namespace: home })) ?? [];
   return [home, ...projects.flatMap((item) => narrow(Project, item)?.status?.namespace ?? [])];

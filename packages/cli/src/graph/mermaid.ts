@@ -17,7 +17,9 @@ export function toMermaid({ nodes, edges }: Topology): string[] {
       ({ from, to, label, pending }) =>
         `  ${ids.get(from)} ${pending ? '-.-' : '---'}${label ? `|"${escaped(label)}"|` : ''} ${ids.get(to)}`,
     ),
-    ...Object.entries(COLOURS).map(([role, { fill, stroke }]) => `  classDef ${role} fill:${fill},stroke:${stroke},color:${INK}`),
+    ...Object.entries(COLOURS).map(
+      ([role, { fill, stroke }]) => `  classDef ${role} fill:${fill},stroke:${stroke},color:${INK}`,
+    ),
     ...troubled.map((id) => `  style ${id} stroke:${TROUBLE},stroke-width:2px,stroke-dasharray:6 3`),
   ];
 }

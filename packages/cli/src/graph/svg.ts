@@ -1,5 +1,5 @@
-import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from '@dagrejs/dagre';
 import { oneLine } from '../terminal.ts';
+import { arrange, type Place, type Route } from './layout.ts';
 import { COLOURS, INK, TROUBLE } from './palette.ts';
 import { captionOf, type Box, type Line, type Topology } from './topology.ts';
 
@@ -11,64 +11,55 @@ const CHARACTER_WIDTH = FONT_SIZE * 0.61;
 const LINE_HEIGHT = 17;
 const PADDING = 10;
 
-type Layout = Graph<GraphLabel, NodeLabel, EdgeLabel>;
-
 const widthOf = (lines: readonly string[]): number => Math.max(...lines.map(({ length }) => length)) * CHARACTER_WIDTH;
-const groupId = (namespace: string): string => `namespace/${namespace}`;
 
 export function toSvg({ nodes, edges }: Topology): string[] {
   if (nodes.length > MAX_BOXES)
-    throw new Error(`${nodes.length} objects are too many for one picture (at most ${MAX_BOXES}); choose a namespace with -n`);
+    throw new Error(
+      `${nodes.length} objects are too many for one picture (at most ${MAX_BOXES}); choose a namespace with -n`,
+    );
   const namespaces = [...new Set(nodes.map(({ namespace }) => namespace))];
-  const graph = arrange({ nodes, edges }, namespaces);
-  const size = (value = 0): number => (Number.isFinite(value) ? Math.ceil(value) : 0);
-  const [width, height] = [size(graph.graph().width), size(graph.graph().height)];
+  const { width, height, groupOf, placeOf, routeOf } = arrange(
+    nodes.map((box) => {
+      const caption = captionOf(box);
+      const size = {
+        width: widthOf([...caption, box.namespace]) + 2 * PADDING,
+        height: caption.length * LINE_HEIGHT + 2 * PADDING,
+      };
+      return { id: box.id, group: box.namespace, ...size };
+    }),
+    edges.map(({ from, to, label }) => ({ from, to, ...(label && { width: widthOf([label]), height: LINE_HEIGHT }) })),
+  );
   const font = { 'font-family': 'ui-monospace, Menlo, Consolas, DejaVu Sans Mono, monospace', 'font-size': FONT_SIZE };
   return [
     `<svg${attributes({ xmlns: 'http://www.w3.org/2000/svg', width, height, viewBox: `0 0 ${width} ${height}`, role: 'img', ...font })}>`,
     element('title', {}, `Networks of ${namespaces.join(', ')}`),
     element('rect', { width, height, fill: '#ffffff' }),
-    ...namespaces.map((namespace) => frame(graph.node(groupId(namespace)), { fill: '#f8fafc', stroke: '#cbd5e1' })),
-    ...edges.flatMap((line, index) => drawLine(line, graph.edge(line.from, line.to, String(index)))),
-    ...namespaces.flatMap((namespace) => drawHeading(namespace, graph.node(groupId(namespace)))),
-    ...nodes.flatMap((box) => drawBox(box, graph.node(box.id))),
+    ...namespaces.map((namespace) => frame(groupOf(namespace), { fill: '#f8fafc', stroke: '#cbd5e1' })),
+    ...edges.flatMap((line, index) => drawLine(line, routeOf(index))),
+    ...namespaces.flatMap((namespace) => drawHeading(namespace, groupOf(namespace))),
+    ...nodes.flatMap((box) => drawBox(box, placeOf(box.id))),
     '</svg>',
   ];
 }
 
-function arrange({ nodes, edges }: Topology, namespaces: readonly string[]): Layout {
-  const graph: Layout = new Graph({ compound: true, multigraph: true });
-  // Left to right, so that a VPC's many subnets stack up instead of widening the page.
-  graph.setGraph({ rankdir: 'LR', nodesep: 28, edgesep: 16, ranksep: 36, marginx: 16, marginy: 24 });
-  for (const namespace of namespaces) graph.setNode(groupId(namespace), { width: 0, height: 0 });
-  for (const box of nodes) {
-    const caption = captionOf(box);
-    const width = widthOf([...caption, box.namespace]) + 2 * PADDING;
-    graph.setNode(box.id, { width, height: caption.length * LINE_HEIGHT + 2 * PADDING });
-    graph.setParent(box.id, groupId(box.namespace));
-  }
-  for (const [index, { from, to, label }] of edges.entries()) {
-    const room = label ? { width: widthOf([label]), height: LINE_HEIGHT, labelpos: 'c' as const } : {};
-    graph.setEdge(from, to, room, String(index));
-  }
-  layout(graph);
-  return graph;
-}
-
-function frame({ x = 0, y = 0, width, height }: NodeLabel, style: Attributes): string {
+function frame({ x, y, width, height }: Place, style: Attributes): string {
   return element('rect', { x: x - width / 2, y: y - height / 2, width, height, rx: 6, ...style });
 }
 
-function drawHeading(namespace: string, { x = 0, y = 0, width, height }: NodeLabel): string[] {
+function drawHeading(namespace: string, { x, y, width, height }: Place): string[] {
   return tag(namespace, x - width / 2 + PADDING + widthOf([namespace]) / 2, y - height / 2, { 'font-weight': 'bold' });
 }
 
-function drawBox(box: Box, place: NodeLabel): string[] {
-  const { x = 0, y = 0, height } = place;
+function drawBox(box: Box, place: Place): string[] {
+  const { x, y, height } = place;
   const troubled = box.state !== 'Ready';
   const caption = captionOf(box);
   return [
-    frame(place, { ...COLOURS[box.role], ...(troubled && { stroke: TROUBLE, 'stroke-width': 2, 'stroke-dasharray': '6 3' }) }),
+    frame(place, {
+      ...COLOURS[box.role],
+      ...(troubled && { stroke: TROUBLE, 'stroke-width': 2, 'stroke-dasharray': '6 3' }),
+    }),
     ...caption.map((text, row) =>
       centred(text, x, y - height / 2 + PADDING + (row + 0.5) * LINE_HEIGHT, {
         fill: troubled && row === caption.length - 1 ? TROUBLE : INK,
@@ -78,7 +69,7 @@ function drawBox(box: Box, place: NodeLabel): string[] {
   ];
 }
 
-function drawLine({ label, pending }: Line, { points = [], x = 0, y = 0 }: EdgeLabel): string[] {
+function drawLine({ label, pending }: Line, { points, x = 0, y = 0 }: Route): string[] {
   const path = points.map((point) => `${rounded(point.x)},${rounded(point.y)}`).join(' ');
   const style = { fill: 'none', stroke: '#64748b', 'stroke-width': 1.5, 'stroke-linejoin': 'round' };
   return [

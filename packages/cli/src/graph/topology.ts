@@ -1,6 +1,15 @@
 import { isReady, keyOf, type Condition, type Conditioned, type Kind, type NamespacedObject } from '@keelson/api';
 import { AZEdgeRouter } from '@keelson/api/edge-router';
-import { EIp, ElasticIP, FIp, NATGateway, PROJECT_NETWORK_NAME, Subnet, UnderlaySubnet, VPC } from '@keelson/api/network';
+import {
+  EIp,
+  ElasticIP,
+  FIp,
+  NATGateway,
+  PROJECT_NETWORK_NAME,
+  Subnet,
+  UnderlaySubnet,
+  VPC,
+} from '@keelson/api/network';
 
 export interface TenantNetwork {
   readonly vpcs: readonly VPC[];
@@ -57,7 +66,8 @@ class Sketch {
   refer(kind: Kind, namespace: string, name: string): string {
     const id = `${kind.kind}/${keyOf({ namespace, name })}`;
     const role = ROLES.get(kind) ?? 'address';
-    if (!this.boxes.has(id)) this.boxes.set(id, { id, kind: kind.kind, namespace, name, role, details: [], state: 'Missing' });
+    if (!this.boxes.has(id))
+      this.boxes.set(id, { id, kind: kind.kind, namespace, name, role, details: [], state: 'Missing' });
     return id;
   }
 
@@ -135,7 +145,8 @@ function drawAddresses(sketch: Sketch, { vpcs, eips, fips }: TenantNetwork): voi
   for (const eip of eips) sketch.draw(EIp, eip, eip.status?.ipAddress, `${eip.spec.externalNetworkType} network`);
   for (const { metadata, spec } of vpcs) {
     const { namespace, name } = metadata;
-    if (spec.egress) sketch.join(sketch.refer(EIp, namespace, spec.egress.eipRef), sketch.refer(VPC, namespace, name), 'egress');
+    if (spec.egress)
+      sketch.join(sketch.refer(EIp, namespace, spec.egress.eipRef), sketch.refer(VPC, namespace, name), 'egress');
   }
   for (const fip of fips) {
     const { metadata, spec, status } = fip;
@@ -157,7 +168,12 @@ function drawRouters(sketch: Sketch, { routers }: TenantNetwork, namespaces: rea
         : { vpc: sketch.refer(VPC, namespace, vpcName ?? name), label: vni ? `VNI ${vni}` : `VRF ${vrf}` },
     );
     if (attached.length === 0 && !isShown(metadata.namespace)) continue;
-    const id = sketch.draw(AZEdgeRouter, router, spec.zone && `zone ${spec.zone}`, Boolean(spec.asn) && `AS ${spec.asn}`);
+    const id = sketch.draw(
+      AZEdgeRouter,
+      router,
+      spec.zone && `zone ${spec.zone}`,
+      Boolean(spec.asn) && `AS ${spec.asn}`,
+    );
     for (const { vpc, label } of attached) sketch.join(id, vpc, label);
   }
 }

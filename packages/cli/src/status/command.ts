@@ -25,7 +25,11 @@ export function addStatus(program: Command, finish: Finish): void {
     .addOption(outputOption(...FORMATS))
     .addHelpText(
       'after',
-      examples('kubectl keelson status', 'kubectl keelson status project/shop -n acme', 'kubectl keelson status ovncentrals -A'),
+      examples(
+        'kubectl keelson status',
+        'kubectl keelson status project/shop -n acme',
+        'kubectl keelson status ovncentrals -A',
+      ),
     )
     .action(async (first: string | undefined, second: string | undefined, _: unknown, command: Command) => {
       const flags = command.optsWithGlobals<Flags>();
@@ -33,9 +37,13 @@ export function addStatus(program: Command, finish: Finish): void {
       const healthy = await withSession(flags, async ({ client, namespace }) => {
         const inventory = new Inventory(client);
         const scope = flags.allNamespaces ? undefined : namespace;
-        const result = await (selection ? showTrees(inventory, selection, scope, flags) : showOverview(inventory, scope, flags));
+        const result = await (selection
+          ? showTrees(inventory, selection, scope, flags)
+          : showOverview(inventory, scope, flags));
         if (inventory.forbidden.size > 0)
-          warn(`warning: the picture may be incomplete, as you may not read ${listed([...inventory.forbidden].sort(), 3)}`);
+          warn(
+            `warning: the picture may be incomplete, as you may not read ${listed([...inventory.forbidden].sort(), 3)}`,
+          );
         return result;
       });
       finish(healthy ? EXIT.fine : EXIT.foundProblems);
@@ -48,7 +56,12 @@ async function showOverview(inventory: Inventory, scope: string | undefined, fla
   return result.healthy;
 }
 
-async function showTrees(inventory: Inventory, selection: Selection, scope: string | undefined, flags: Flags): Promise<boolean> {
+async function showTrees(
+  inventory: Inventory,
+  selection: Selection,
+  scope: string | undefined,
+  flags: Flags,
+): Promise<boolean> {
   const explorer = new Explorer(inventory);
   const items: Diagnosis[] = [];
   for (const item of await select(inventory, selection, scope)) items.push(diagnose(await explorer.explore(item)));

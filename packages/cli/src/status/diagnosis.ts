@@ -59,7 +59,12 @@ function causesOf(root: Vertex): Summary[] {
     if (!healthy && blamed.length === 0) causes.set(vertex, summarize(vertex));
     for (const { relation, to } of blamed) {
       if (relation !== 'heldBy' || to.health.state === 'Deleting') visit(to, [...path, vertex]);
-      else causes.set(to, { ...summarize(to), state: 'InUse', message: `it still uses ${vertex.kind.kind} ${vertex.name}` });
+      else
+        causes.set(to, {
+          ...summarize(to),
+          state: 'InUse',
+          message: `it still uses ${vertex.kind.kind} ${vertex.name}`,
+        });
     }
     for (const { relation, to } of onward) if (relation === 'contains') visit(to, [...path, vertex]);
   };

@@ -77,28 +77,42 @@ export class Explorer {
     const deployment = await deploymentOf(this.#inventory, operator.name);
     const name = `keelson-${operator.name}`;
     if (state === 'Removed')
-      this.#attach(vertex, 'needs', this.#gap(Deployment, { name }, `the operator is not running; install the chart ${name}`));
+      this.#attach(
+        vertex,
+        'needs',
+        this.#gap(Deployment, { name }, `the operator is not running; install the chart ${name}`),
+      );
     if (state === 'Down' && deployment) this.#attach(vertex, 'needs', await this.exploreDownOperator(deployment));
   }
 
   /** A Deployment with no replicas is content with that, but its operator is down all the same. */
   async exploreDownOperator(deployment: Item): Promise<Vertex> {
     const vertex = await this.explore(deployment);
-    if (vertex.health.healthy) vertex.health = { healthy: false, state: 'ScaledDown', message: 'the operator has 0 replicas' };
+    if (vertex.health.healthy)
+      vertex.health = { healthy: false, state: 'ScaledDown', message: 'the operator has 0 replicas' };
     return vertex;
   }
 
   #gap(kind: Kind, target: Target, message: string): Vertex {
     const id = idOf(kind, target);
-    const gap = this.#vertices.get(id) ?? { kind, ...target, health: { healthy: false, state: 'NotFound', message }, links: [] };
+    const gap = this.#vertices.get(id) ?? {
+      kind,
+      ...target,
+      health: { healthy: false, state: 'NotFound', message },
+      links: [],
+    };
     this.#vertices.set(id, gap);
     return gap;
   }
 
   /** A quota, a missing storage class or a CNI error shows nowhere else. Events of cluster-scoped objects go to `default`. */
   async #addLatestWarning(vertex: Vertex, { object }: Item): Promise<void> {
-    const events = await this.#inventory.decoded(Event, { namespace: vertex.namespace ?? 'default', fields: { type: 'Warning' } });
-    const timeOf = (event: Event): string => event.series?.lastObservedTime ?? event.lastTimestamp ?? event.eventTime ?? '';
+    const events = await this.#inventory.decoded(Event, {
+      namespace: vertex.namespace ?? 'default',
+      fields: { type: 'Warning' },
+    });
+    const timeOf = (event: Event): string =>
+      event.series?.lastObservedTime ?? event.lastTimestamp ?? event.eventTime ?? '';
     const latest = events
       .filter(({ involvedObject, reason }) => involvedObject.uid === object.metadata.uid && reason !== 'BackOff')
       .sort((left, right) => timeOf(left).localeCompare(timeOf(right)))

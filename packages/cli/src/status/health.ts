@@ -63,7 +63,8 @@ function ownHealth(object: KubeObject, conditions: readonly AnyCondition[]): Hea
   const ready = conditions.find(({ type }) => type === 'Ready');
   const { generation } = object.metadata;
   const current = ready && (ready.observedGeneration ?? generation) === generation;
-  if (isPaused(object)) return { healthy: Boolean(current && ready.status === 'True'), state: 'Paused', message: PAUSED };
+  if (isPaused(object))
+    return { healthy: Boolean(current && ready.status === 'True'), state: 'Paused', message: PAUSED };
   if (!current) {
     const message = `its operator has not seen ${ready ? 'the latest change' : 'it'} yet`;
     return { healthy: false, state: 'Pending', message, unseen: true };

@@ -60,7 +60,9 @@ export async function childrenOf(inventory: Inventory, parent: Item): Promise<It
   const { kind, object } = parent;
   const { namespace, uid, name } = object.metadata;
   if (kind === kubeOvn.VpcNatGateway) {
-    const pods = await inventory.list(core.Pod, { labels: { matchLabels: { [kubeOvn.NAT_GATEWAY_POD_LABEL]: 'true' } } });
+    const pods = await inventory.list(core.Pod, {
+      labels: { matchLabels: { [kubeOvn.NAT_GATEWAY_POD_LABEL]: 'true' } },
+    });
     return pods.filter((pod) => pod.object.metadata.name === kubeOvn.natGatewayPodName(name));
   }
   if (!kind.definition?.ours) {

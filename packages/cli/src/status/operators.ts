@@ -36,7 +36,9 @@ export async function stateOf(inventory: Inventory, { name, kinds }: OperatorEnt
   const leases = await inventory.tryList(Lease, { fields: { 'metadata.name': `keelson-${name}` } });
   const held = leases
     ?.map((item) => narrow(Lease, item))
-    .find((lease) => lease?.spec?.holderIdentity && Date.now() - Date.parse(lease.spec.renewTime ?? '') < LEASE_STALE_MS);
+    .find(
+      (lease) => lease?.spec?.holderIdentity && Date.now() - Date.parse(lease.spec.renewTime ?? '') < LEASE_STALE_MS,
+    );
   const found = await deploymentOf(inventory, name);
   const deployment = found && narrow(Deployment, found);
   if (!deployment)
@@ -53,13 +55,17 @@ export async function stateOf(inventory: Inventory, { name, kinds }: OperatorEnt
   };
 }
 
-export async function missingNeighbours(inventory: Inventory, states: readonly OperatorState[]): Promise<MissingNeighbour[]> {
+export async function missingNeighbours(
+  inventory: Inventory,
+  states: readonly OperatorState[],
+): Promise<MissingNeighbour[]> {
   const installed = states.filter(({ state }) => state !== 'NotInstalled' && state !== 'Removed');
   const missing: MissingNeighbour[] = [];
   for (const operator of OPERATORS.filter(({ name }) => installed.some((state) => state.name === name))) {
     for (const { name, kinds, onlyFor } of operator.neighbours) {
       const served = await Promise.all(kinds.map((kind) => inventory.serves(kind)));
-      if (served.includes(false)) missing.push({ name, neededBy: operator.name, onlyFor: onlyFor?.map(({ kind }) => kind) });
+      if (served.includes(false))
+        missing.push({ name, neededBy: operator.name, onlyFor: onlyFor?.map(({ kind }) => kind) });
     }
   }
   return missing;

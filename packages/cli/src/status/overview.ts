@@ -16,13 +16,20 @@ export interface Overview {
 }
 
 /** Without a namespace it looks in all, or in `fallback` if that is all that the user may do. */
-export async function overview(inventory: Inventory, namespace: string | undefined, fallback?: string): Promise<Overview> {
+export async function overview(
+  inventory: Inventory,
+  namespace: string | undefined,
+  fallback?: string,
+): Promise<Overview> {
   const operators = await Promise.all(OPERATORS.map((operator) => stateOf(inventory, operator)));
   const missing = await missingNeighbours(inventory, operators);
   const lists = await Promise.all(OUR_KINDS.map((kind) => inventory.tryList(kind, { namespace })));
   const isBlind = (await servedAndReadable(inventory, lists)) === 0 && lists.includes(undefined);
   if (isBlind && namespace === undefined && fallback) return overview(inventory, fallback);
-  if (isBlind) throw new Error(`you may not list Keelson's objects in ${namespace ?? 'all namespaces'}; choose a namespace with -n`);
+  if (isBlind)
+    throw new Error(
+      `you may not list Keelson's objects in ${namespace ?? 'all namespaces'}; choose a namespace with -n`,
+    );
 
   const items: Item[] = await inventory.listAll(OUR_KINDS, { namespace });
   const explorer = new Explorer(inventory);
@@ -31,7 +38,8 @@ export async function overview(inventory: Inventory, namespace: string | undefin
     const deployment = await deploymentOf(inventory, name);
     if (deployment) unhealthy.push(diagnose(await explorer.exploreDownOperator(deployment)));
   }
-  for (const item of items.filter((each) => !healthOf(each).healthy)) unhealthy.push(diagnose(await explorer.explore(item)));
+  for (const item of items.filter((each) => !healthOf(each).healthy))
+    unhealthy.push(diagnose(await explorer.explore(item)));
 
   const healthy = unhealthy.length === 0 && missing.every(({ onlyFor }) => onlyFor !== undefined);
   return { healthy, operators, missingNeighbours: missing, namespace, objects: items.length, unhealthy };

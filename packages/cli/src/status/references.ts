@@ -15,7 +15,10 @@ export interface Reference {
 
 type Named = readonly [Kind, string | undefined];
 
-function from<T extends KubeObject>(kind: Kind<T>, named: (object: T) => readonly Named[]): [Kind, (item: Item) => readonly Named[]] {
+function from<T extends KubeObject>(
+  kind: Kind<T>,
+  named: (object: T) => readonly Named[],
+): [Kind, (item: Item) => readonly Named[]] {
   return [
     kind,
     (item) => {
@@ -31,7 +34,9 @@ const REFERENCES = new Map([
     // The subnet needs the VPC in turn, so it counts only while the VPC says that it waits for it.
     [
       network.Subnet,
-      conditionOf(vpc, network.DNS_READY)?.status === 'False' ? vpc.spec.dns?.subnetRef || vpc.spec.defaultSubnet : undefined,
+      conditionOf(vpc, network.DNS_READY)?.status === 'False'
+        ? vpc.spec.dns?.subnetRef || vpc.spec.defaultSubnet
+        : undefined,
     ],
   ]),
   from(network.Subnet, ({ spec }) => [[network.VPC, spec.vpcRef]]),

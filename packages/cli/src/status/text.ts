@@ -25,10 +25,14 @@ const mark = (healthy: boolean): string => (healthy ? paint('green', '✓') : pa
 
 function treeLines(tree: Tree, within?: string): string[] {
   const { healthy, relation = 'owns', repeated, children } = tree;
-  const said = repeated ? `${oneLine(nameOf(tree, within))}  ${paint('dim', '(shown elsewhere)')}` : describe(tree, within);
+  const said = repeated
+    ? `${oneLine(nameOf(tree, within))}  ${paint('dim', '(shown elsewhere)')}`
+    : describe(tree, within);
   const branches = [...Map.groupBy(children, ({ kind }) => kind)].flatMap(([kind, siblings]) => {
     const surplus = new Set(siblings.filter(isAllWell).slice(MOST_HEALTHY_SHOWN));
-    const shown = siblings.filter((child) => !surplus.has(child)).map((child) => treeLines(child, tree.namespace ?? within));
+    const shown = siblings
+      .filter((child) => !surplus.has(child))
+      .map((child) => treeLines(child, tree.namespace ?? within));
     return surplus.size > 0 ? [...shown, [`${mark(true)} ${surplus.size} more of kind ${kind}`]] : shown;
   });
   return [
@@ -66,14 +70,23 @@ export function overviewLines({ operators, missingNeighbours, namespace, objects
     ...unhealthy.flatMap((diagnosis) => [
       `${mark(false)} ${describe(diagnosis)}`,
       ...diagnosis.causes
-        .filter((cause) => cause.kind !== diagnosis.kind || cause.apiVersion !== diagnosis.apiVersion || keyOf(cause) !== keyOf(diagnosis))
+        .filter(
+          (cause) =>
+            cause.kind !== diagnosis.kind ||
+            cause.apiVersion !== diagnosis.apiVersion ||
+            keyOf(cause) !== keyOf(diagnosis),
+        )
         .map((cause) => `    cause: ${describe(cause)}`),
     ]),
   ];
 }
 
 function operatorLine({ name, state, namespace, version, readyReplicas, replicas }: OperatorState): string {
-  const details = [version, replicas !== undefined && `${readyReplicas} of ${replicas} pods ready`, namespace && `in ${namespace}`];
+  const details = [
+    version,
+    replicas !== undefined && `${readyReplicas} of ${replicas} pods ready`,
+    namespace && `in ${namespace}`,
+  ];
   const remark = { Removed: 'its kinds remain, and nothing acts on them', Unknown: 'you may not read its Deployment' };
   const said = state === 'Removed' || state === 'Unknown' ? remark[state] : details.filter(Boolean).join(', ');
   const symbol = state === 'Running' || state === 'Down' ? mark(state === 'Running') : paint('dim', '-');

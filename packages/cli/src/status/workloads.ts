@@ -53,5 +53,9 @@ function podHealth({ status = {} }: core.Pod): Health {
     : waiting
       ? `has not started${waiting.message ? `: ${waiting.message}` : ''}`
       : 'runs, but is not ready';
-  return { healthy: false, state: (waiting ?? terminated)?.reason ?? 'NotReady', message: `container ${stuck.name} ${why}` };
+  return {
+    healthy: false,
+    state: (waiting ?? terminated)?.reason ?? 'NotReady',
+    message: `container ${stuck.name} ${why}`,
+  };
 }

@@ -22,7 +22,9 @@ export function addBackup(program: Command, finish: Finish): void {
     .description('back a VirtualMachine up to a bucket')
     .argument('<vm>', 'the VirtualMachine')
     .option('--location <name>', "the BackupStorageLocation (default: the namespace's only one)")
-    .addOption(new Option('--compression <format>', 'how disks are compressed (default: zstd)').choices(['zstd', 'gzip']))
+    .addOption(
+      new Option('--compression <format>', 'how disks are compressed (default: zstd)').choices(['zstd', 'gzip']),
+    )
     .option('--verify', 'read the backup back before calling it done')
     .addHelpText('after', examples('kubectl keelson backup web -n acme-shop --wait'));
   withTransferOptions(backup).action(async (vm: string, _: unknown, command: Command) => {
@@ -59,5 +61,8 @@ function conclusion({ metadata, status }: VMBackup): string[] {
   const disks = status?.objects ?? [];
   const stored = bytes(disks.reduce((sum, { sizeBytes = 0 }) => sum + sizeBytes, 0));
   const facts = [counted(disks.length, 'disk'), `${stored} stored`, status?.consistency].filter(Boolean).join(', ');
-  return [`vmbackup/${metadata.name} is ready: ${facts}`, ...(status?.warnings ?? []).map(({ message }) => `warning: ${message}`)];
+  return [
+    `vmbackup/${metadata.name} is ready: ${facts}`,
+    ...(status?.warnings ?? []).map(({ message }) => `warning: ${message}`),
+  ];
 }

@@ -44,5 +44,8 @@ export function addRestore(program: Command, finish: Finish): void {
 }
 
 function conclusion({ spec, status }: VMRestore): string[] {
-  return [`virtualmachine/${spec.targetVMName} is restored, and halted`, ...(status?.notes ?? []).map((note) => `note: ${note}`)];
+  return [
+    `virtualmachine/${spec.targetVMName} is restored, and halted`,
+    ...(status?.notes ?? []).map((note) => `note: ${note}`),
+  ];
 }

@@ -32,12 +32,18 @@ export function withTransferOptions(command: Command): Command {
 
 function parseDuration(text: string): number {
   if (!/^(0|(\d+[hms])+)$/.test(text)) throw new InvalidArgumentError('Write it like 90s, 15m or 1h30m.');
-  return [...text.matchAll(/(\d+)(.)/g)].reduce((sum, [, count, unit = '']) => sum + Number(count) * (UNIT_MS[unit] ?? 0), 0);
+  return [...text.matchAll(/(\d+)(.)/g)].reduce(
+    (sum, [, count, unit = '']) => sum + Number(count) * (UNIT_MS[unit] ?? 0),
+    0,
+  );
 }
 
 /** `web-20260131-090000`, within the 63 characters of a label value. */
 export function timedName(base: string, now = new Date()): string {
-  const time = now.toISOString().replace(/[-:]|\..*/g, '').replace('T', '-');
+  const time = now
+    .toISOString()
+    .replace(/[-:]|\..*/g, '')
+    .replace('T', '-');
   return `${base.slice(0, 62 - time.length).replace(/[-.]+$/, '')}-${time}`;
 }
 
@@ -64,21 +70,31 @@ export async function runTransfer<T extends Transfer>(
   return EXIT.foundProblems;
 }
 
-async function follow<T extends Transfer>(client: Client, kind: Kind<T>, created: T, timeoutMs = 0): Promise<{ last: T; problem?: string }> {
+async function follow<T extends Transfer>(
+  client: Client,
+  kind: Kind<T>,
+  created: T,
+  timeoutMs = 0,
+): Promise<{ last: T; problem?: string }> {
   const interrupted = new AbortController();
   const interrupt = (): void => interrupted.abort();
   const deadline = timeoutMs > 0 ? performance.now() + timeoutMs : Infinity;
   const display = new ProgressDisplay(process.stderr);
   process.once('SIGINT', interrupt);
   try {
-    for (let last = created; ; ) {
+    for (let last = created; ;) {
       if (isReady(last)) return { last };
       if (last.status?.phase === 'Failed') return { last, problem: `failed: ${last.status.message}` };
       if (interrupted.signal.aborted || performance.now() >= deadline)
-        return { last, problem: `has not finished, and carries on in the cluster: ${last.status?.message ?? 'no operator has seen it yet'}` };
+        return {
+          last,
+          problem: `has not finished, and carries on in the cluster: ${last.status?.message ?? 'no operator has seen it yet'}`,
+        };
       display.show(last);
       await pause(Math.max(0, Math.min(POLL_MS, deadline - performance.now())), interrupted.signal);
-      const next = await client.get(kind, created.metadata).catch((error: unknown) => (isPassing(error) ? last : Promise.reject(error)));
+      const next = await client
+        .get(kind, created.metadata)
+        .catch((error: unknown) => (isPassing(error) ? last : Promise.reject(error)));
       if (next?.metadata.uid !== created.metadata.uid || isDeleting(next)) return { last, problem: 'was deleted' };
       last = next;
     }

@@ -1,4 +1,4 @@
-import { isRecord, type FieldError, type JsonSchema, type Rule } from '@keelson/api';
+import { isRecord, parseQuantity, type FieldError, type JsonSchema, type Rule } from '@keelson/api';
 import { Environment } from '@marcbachmann/cel-js';
 import { placesIn } from './paths.ts';
 
@@ -12,7 +12,21 @@ export interface RuleResults {
   readonly serverOnly: readonly ServerRule[];
 }
 
-const environment = new Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true });
+class Quantity {
+  readonly value: number;
+
+  constructor(text: string) {
+    this.value = parseQuantity(text) ?? NaN;
+  }
+}
+
+const environment = new Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true })
+  .registerType('Quantity', Quantity)
+  .registerFunction('quantity(string): Quantity', (text: string) => new Quantity(text))
+  .registerFunction(
+    'Quantity.isGreaterThan(Quantity): bool',
+    (left: Quantity, right: Quantity) => left.value > right.value,
+  );
 const programs = new Map<string, (variables: Record<string, unknown>) => unknown>();
 
 /** Runs a CRD's CEL rules on a decoded object, as the API server does on creation. */
@@ -49,6 +63,9 @@ function toCel(schema: JsonSchema | undefined, value: unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => toCel(schema?.items, item));
   if (!isRecord(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, toCel(schema?.properties?.[key] ?? schema?.additionalProperties, item)]),
+    Object.entries(value).map(([key, item]) => [
+      key,
+      toCel(schema?.properties?.[key] ?? schema?.additionalProperties, item),
+    ]),
   );
 }

@@ -19,7 +19,10 @@ export function addValidate(program: Command, finish: Finish): void {
     .addOption(outputOption(...FORMATS))
     .addHelpText(
       'after',
-      examples('kubectl keelson validate -f clusters/prod', 'kubectl kustomize overlays/prod | kubectl keelson validate -f -'),
+      examples(
+        'kubectl keelson validate -f clusters/prod',
+        'kubectl kustomize overlays/prod | kubectl keelson validate -f -',
+      ),
     )
     .action(async (_: unknown, command: Command) => {
       const { filename, namespace, output } = command.optsWithGlobals<Flags>();
@@ -40,13 +43,16 @@ async function validate(paths: readonly string[], namespace: string | undefined)
   }
   // A pipeline whose earlier step wrote nothing must not pass.
   if (findings.checked + findings.skipped + findings.problems.length === 0)
-    throw new Error(`there are no manifests in ${paths.join(', ')}; folders are searched for .yaml, .yml and .json files`);
+    throw new Error(
+      `there are no manifests in ${paths.join(', ')}; folders are searched for .yaml, .yml and .json files`,
+    );
   return findings;
 }
 
 function describe({ checked, skipped, problems, serverOnly }: Findings): string[] {
   const others = skipped > 0 ? `, skipped ${counted(skipped, 'other document')}` : '';
-  const outcome = problems.length > 0 ? paint('red', counted(problems.length, 'problem')) : paint('green', 'no problems');
+  const outcome =
+    problems.length > 0 ? paint('red', counted(problems.length, 'problem')) : paint('green', 'no problems');
   return [
     ...problems.map(describeProblem),
     ...(problems.length > 0 ? [''] : []),

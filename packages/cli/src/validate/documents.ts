@@ -44,7 +44,10 @@ export function parseDocuments(text: string): ParsedDocument[] {
 }
 
 function read(document: Document.Parsed, text: string, positionAt: (offset: number) => Position): ParsedDocument {
-  const problemOf = (error: YAMLError): SyntaxProblem => ({ ...positionAt(error.pos[0]), message: explain(error, text) });
+  const problemOf = (error: YAMLError): SyntaxProblem => ({
+    ...positionAt(error.pos[0]),
+    message: explain(error, text),
+  });
   const { repeated = [], fatal = [] } = Object.groupBy(document.errors, ({ code }) =>
     code === 'DUPLICATE_KEY' ? 'repeated' : 'fatal',
   );
@@ -74,7 +77,8 @@ function explain({ code, message, pos: [offset] }: YAMLError, text: string): str
   if (code === 'DUPLICATE_KEY') return `${rest.split(':')[0]} is given twice; keep one, or put --- between two objects`;
   if (code === 'TAB_AS_INDENT') return 'is indented with a tab; use spaces';
   const nearby = text.slice(0, offset).split('\n').slice(-2).join('\n') + rest;
-  const hint = HINTS.find(([pattern]) => pattern.test(nearby))?.[1] ?? 'check the indentation, quotes and brackets here';
+  const hint =
+    HINTS.find(([pattern]) => pattern.test(nearby))?.[1] ?? 'check the indentation, quotes and brackets here';
   return `is not valid YAML or JSON (${message.replace(/: ".*/s, '')}); ${hint}`;
 }
 
@@ -83,7 +87,9 @@ function offsetOf(document: Document.Parsed, path: Path): number {
   let offset = document.contents?.range[0] ?? document.range[0];
   for (const step of path) {
     if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node) ? node.items.findLast(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    const pair = isMap(node)
+      ? node.items.findLast(({ key }) => isScalar(key) && String(key.value) === step)
+      : undefined;
     const marker: unknown = isSeq(node) ? node.items[Number(step)] : pair?.key;
     if (!isNode(marker)) break;
     offset = marker.range?.[0] ?? offset;

@@ -70,7 +70,12 @@ function examineObject(
   }
 
   const bareList: FieldError[] = Array.isArray(value)
-    ? [{ field: '', message: 'is in a bare list, which kubectl cannot read; put --- between objects, or use kind: List' }]
+    ? [
+        {
+          field: '',
+          message: 'is in a bare list, which kubectl cannot read; put --- between objects, or use kind: List',
+        },
+      ]
     : [];
   const name = valueAt(manifest, ['metadata', 'name']);
   return [...bareList, ...identity.mistakes, ...mistakes].map(({ field, message }) => ({

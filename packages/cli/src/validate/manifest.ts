@@ -16,7 +16,10 @@ type Manifest = Readonly<Record<string, unknown>>;
 export function checkManifest(kind: Kind, manifest: Manifest, namespace?: string): Verdict {
   const schema = schemaAsWritten(kind);
   const unknown = unknownFields(schema, manifest);
-  const shape = [...unknown.map(({ field, message }) => ({ field, message })), ...metadataMistakes(manifest['metadata'])];
+  const shape = [
+    ...unknown.map(({ field, message }) => ({ field, message })),
+    ...metadataMistakes(manifest['metadata']),
+  ];
 
   const decoded = kind.decode(asCreated(manifest, namespace));
   if (E.isLeft(decoded)) {
@@ -29,12 +32,20 @@ export function checkManifest(kind: Kind, manifest: Manifest, namespace?: string
   const checked = kind.check(decoded.right);
   const { broken, serverOnly } = evaluateRules(schema, decoded.right);
   // Where both object, the check has the more exact message.
-  const unsaid = broken.filter((rule) => !checked.some(({ field, message }) => field === rule.field || message === rule.message));
+  const unsaid = broken.filter(
+    (rule) => !checked.some(({ field, message }) => field === rule.field || message === rule.message),
+  );
   return { mistakes: [...shape, ...[...checked, ...unsaid].map((error) => withHint(error, manifest))], serverOnly };
 }
 
 function schemaAsWritten({ definition }: Kind): JsonSchema {
-  const properties = { ...definition?.schema.properties, apiVersion: {}, kind: {}, metadata: metadataSchema, status: {} };
+  const properties = {
+    ...definition?.schema.properties,
+    apiVersion: {},
+    kind: {},
+    metadata: metadataSchema,
+    status: {},
+  };
   return { ...definition?.schema, properties };
 }
 
@@ -44,7 +55,11 @@ function asCreated(manifest: Manifest, namespace: string | undefined): Manifest 
   if (!isRecord(metadata)) return { ...manifest, status: undefined };
   const { generateName } = metadata;
   const name = metadata['name'] ?? (typeof generateName === 'string' ? `${generateName}x7k2p` : undefined);
-  return { ...manifest, status: undefined, metadata: { ...metadata, name, namespace: metadata['namespace'] || namespace } };
+  return {
+    ...manifest,
+    status: undefined,
+    metadata: { ...metadata, name, namespace: metadata['namespace'] || namespace },
+  };
 }
 
 /** Adds the cause where it is in how the value was typed, which is hard to see in the file. */

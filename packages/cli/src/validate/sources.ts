@@ -32,7 +32,9 @@ export function filesOf(paths: readonly string[]): string[] {
 export async function readText(path: string): Promise<E.Either<string, string>> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of (path === STANDARD_INPUT ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
+  for await (const chunk of (path === STANDARD_INPUT
+    ? process.stdin
+    : createReadStream(path)) as AsyncIterable<Buffer>) {
     size += chunk.length;
     if (size > MAX_FILE_MIB * 2 ** 20) return E.left(`is larger than ${MAX_FILE_MIB} MiB; split it`);
     chunks.push(chunk);
