@@ -14,7 +14,7 @@ on_cluster = --cluster=$(CLUSTER) $(if $(filter-out 0,$(KEEP)),--keep)
 image_options = $(if $(REGISTRY),--registry=$(REGISTRY)) $(if $(TAG),--tag=$(TAG)) $(IMAGES)
 benchmarks = $(sort $(wildcard e2e/src/bench/$(SUITE)*.bench.ts))
 
-.PHONY: help demo test lint build generate format e2e bench lab-up lab-down lab-check kind-down images push clean
+.PHONY: help demo test lint build generate format e2e bench lab-up lab-down lab-check kind-down images push dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -39,7 +39,7 @@ generate: tools-node ## Rewrite the CRDs, RBAC and reference pages
 format: tools-node ## Format all files
 	@pnpm --silent format
 
-e2e: tools-test cluster-tools build ## Run the suites with real pods [SUITE=name] [ONLY=pattern] [KEEP=1] [CLUSTER=...]
+e2e: tools-test tools-e2e cluster-tools build ## Run the suites with real pods [SUITE=name] [ONLY=pattern] [KEEP=1] [CLUSTER=...]
 	@$(e2e) suites $(on_cluster) --only="$$ONLY" $(SUITE)
 
 bench: tools-test $(if $(filter %.cluster.bench.ts,$(benchmarks)),cluster-tools) build ## Measure [SUITE=name]
@@ -64,8 +64,11 @@ images: tools-images build ## Build the container images [IMAGES=names] [REGISTR
 push: registry-is-set tools-images build ## Build and push them to REGISTRY=registry.example.com/team
 	@$(e2e) images --push $(image_options)
 
+dist: tools-dist ## Write the packaged charts, plain CRD files and the plugin's npm tarball to dist/
+	@node packages/devtools/src/dist-main.ts
+
 clean: ## Remove the fetched tools, the dependencies and what was built
-	rm -rf .tools .cache node_modules {packages,operators}/*/{node_modules,dist} e2e/node_modules deploy/charts/*/charts
+	rm -rf .tools .cache dist node_modules {packages,operators}/*/{node_modules,dist} e2e/node_modules deploy/charts/*/charts
 
 .PHONY: cluster-tools registry-is-set
 

@@ -27,7 +27,7 @@ suits() {
 
 # Calls $action, with the fields of tools.sh set, for a tool that is needed and is not there yet.
 tool() {
-  local name=$1 for accepts asks=--version conda url sums='' path=''
+  local name=$1 for accepts asks=--version conda url sums='' path='' alias=''
   local "${@:2}"
   [[ " $for " == *" $purpose "* ]] || return 0
   hash -r
@@ -46,15 +46,23 @@ adopt() {
   if [ "$name" = node ]; then ln -sf "$(dirname "$1")"/np{m,x} "$tools/bin/"; fi
 }
 
-print_conda_package() { echo "$conda"; }
+print_name() { echo "$name"; }
 
-adopt_from_conda() { if suits "$tools/conda/bin/$name"; then adopt "$tools/conda/bin/$name"; fi; }
+print_conda_package() { [ -n "$alias" ] || echo "$conda"; }
+
+# A second version of a package needs a prefix of its own.
+adopt_from_conda() {
+  local prefix=$tools/conda${alias:+-$name}
+  [ -z "$alias" ] || install_with_micromamba "$prefix" "$conda" || true
+  if suits "$prefix/bin/${alias:-$name}"; then adopt "$prefix/bin/${alias:-$name}"; fi
+}
 
 install_with_micromamba() {
-  local verb=create
-  [ ! -d "$tools/conda/conda-meta" ] || verb=install
+  local verb=create prefix=$1
+  shift
+  [ ! -d "$prefix/conda-meta" ] || verb=install
   echo "Installing from conda-forge into $tools: $*"
-  micromamba "$verb" --yes --quiet --root-prefix "$tools/mamba" --prefix "$tools/conda" \
+  micromamba "$verb" --yes --quiet --root-prefix "$tools/mamba" --prefix "$prefix" \
     --override-channels --channel conda-forge "$@" >/dev/null
 }
 
@@ -98,12 +106,13 @@ download() {
   adopt "$program"
 }
 
-packages=$(each_missing_tool print_conda_package | sort -u)
-[ -n "$packages" ] || exit 0
+[ -n "$(each_missing_tool print_name)" ] || exit 0
 
 if command -v micromamba >/dev/null; then
+  packages=$(each_missing_tool print_conda_package | sort -u)
   # shellcheck disable=SC2086
-  install_with_micromamba $packages || echo "micromamba failed, so trying the makers' downloads" >&2
+  [ -z "$packages" ] || install_with_micromamba "$tools/conda" $packages ||
+    echo "micromamba failed, so trying the makers' downloads" >&2
   each_missing_tool adopt_from_conda
 fi
 each_missing_tool download

@@ -7,11 +7,14 @@
 #   conda    its conda-forge package
 #   url      its makers' download, and sums their SHA-256 file (default: the download's name and .sha256)
 #   path     where it is in the archive
+#   alias    its usual name, when it is a second version that we call by another
 
 node=24.16.0
 kubernetes=1.34.3
 etcd=3.4.16
 helm=4.2.0
+helm3=3.19.0
+prometheus=2.34.0
 coredns=1.8.4
 kind=0.31.0
 minio=2025-01-20T14-49-07Z
@@ -20,7 +23,7 @@ zstd=1.5.7
 openssh=10.5p1
 
 archive=node-v$node-$os-${arch/amd64/x64}
-tool node for='node test images lab kind existing' accepts='24\.' conda="nodejs=$node" \
+tool node for='node test dist images lab kind existing' accepts='24\.' conda="nodejs=$node" \
   url="https://nodejs.org/dist/v$node/$archive.tar.gz" sums="https://nodejs.org/dist/v$node/SHASUMS256.txt" \
   path="$archive/bin/node"
 
@@ -40,8 +43,18 @@ tool etcd for='test lab' accepts='3\.[4-6]\.' conda="etcd=$etcd" \
   url="$release/etcd-v$etcd-$os-$arch.tar.gz" sums="$release/SHA256SUMS" path="etcd-v$etcd-$os-$arch/etcd"
 
 archive=https://get.helm.sh/helm-v$helm-$os-$arch.tar.gz
-tool helm for='test lab kind existing' accepts='(3\.(1[4-9]|[2-9][0-9])|4)\.' asks='version --short' \
+tool helm for='test dist lab kind existing' accepts='(3\.(1[4-9]|[2-9][0-9])|4)\.' asks='version --short' \
   conda="kubernetes-helm=$helm" url="$archive" sums="$archive.sha256sum" path="$os-$arch/helm"
+
+archive=https://get.helm.sh/helm-v$helm3-$os-$arch.tar.gz
+tool helm3 for=e2e alias=helm accepts='3\.(1[4-9]|[2-9][0-9])\.' asks='version --short' \
+  conda="kubernetes-helm=$helm3" url="$archive" sums="$archive.sha256sum" path="$os-$arch/helm"
+
+release=https://github.com/prometheus/prometheus/releases/download/v$prometheus
+archive=prometheus-$prometheus.$os-$arch
+# conda-forge's build does not know its own version.
+tool prometheus for=e2e accepts='' conda="prometheus=$prometheus" \
+  url="$release/$archive.tar.gz" sums="$release/sha256sums.txt" path="$archive/prometheus"
 
 tool coredns for=lab accepts='1\.([89]|[1-9][0-9])\.' conda="coredns=$coredns" \
   url="https://github.com/coredns/coredns/releases/download/v$coredns/coredns_${coredns}_${os}_$arch.tgz" path=coredns

@@ -53,6 +53,10 @@ export function buildProgram(operator: string, program = 'main'): Promise<string
   );
 }
 
+export function buildPlugin(): Promise<string> {
+  return bundle(join(ROOT, 'packages/cli/src/main.ts'), join(ROOT, 'packages/cli/dist/kubectl-keelson.mjs'));
+}
+
 export async function buildOperator(operator: string): Promise<void> {
   const source = join(ROOT, 'operators', operator, 'src');
   const programs = ['main', ...readdirSync(source).filter((name) => existsSync(join(source, name, 'main.ts')))];

@@ -1,6 +1,7 @@
 import { crdOf, type Kind } from '@keelson/api';
 import { flagName, rulesOf } from '@keelson/reconcile-kit';
 import { stringify } from 'yaml';
+import { alertRules } from './alerts.ts';
 import type { ChartDefinition } from './chart-definition.ts';
 import { commonValues, ownValues, propertiesOf, valuesSchema, valuesYaml, webhookValues } from './chart-values.ts';
 import { VERSION } from './workspace.ts';
@@ -50,6 +51,7 @@ export function chartFiles(chart: ChartDefinition): Record<string, string> {
     'values.yaml': `# ${NOTICE}\n\n${valuesYaml({ ...own, ...shared })}`,
     'values.schema.json': `${JSON.stringify(valuesSchema({ ...own, ...shared }), undefined, 2)}\n`,
     'operator.yaml': `# ${NOTICE} The library chart reads it.\n${toYaml(description)}`,
+    'alerts.yaml': `# ${NOTICE} Prometheus can load it as it is.\n${toYaml(alertRules(operator.name))}`,
     'templates/operator.yaml': `{{- /* ${NOTICE} */ -}}\n{{ include "keelson.operator" . }}\n`,
     ...Object.fromEntries(kinds.map((kind) => [`templates/crds/${kind.plural}.${kind.group}.yaml`, crdTemplate(kind)])),
   };

@@ -37,6 +37,15 @@ export const commonValues = {
     })
     .default({})
     .doc("A ServiceMonitor for the operator's metrics."),
+  prometheusRule: s
+    .object({
+      enabled: s.boolean().default(false).doc('Needs the Prometheus Operator, and `serviceMonitor.enabled`.'),
+      labels: labelMap().default({}).doc('The labels that your Prometheus selects rules by.'),
+      alertLabels: s.map(s.string()).default({}).doc('More labels for each alert, to route it by.'),
+      without: s.array(s.string()).default([]).doc('Names of alerts to leave out.'),
+    })
+    .default({})
+    .doc("A PrometheusRule with the operator's alerts."),
 };
 
 export const webhookValues = {

@@ -1,6 +1,7 @@
-export { buildOperator, buildProgram, bundle, vendorLibraryChart } from './build.ts';
+export { buildOperator, buildPlugin, buildProgram, bundle, vendorLibraryChart } from './build.ts';
 export type { ChartDefinition } from './chart-definition.ts';
 export { chartFiles, toYaml } from './chart-files.ts';
+export { writeDist } from './dist.ts';
 export { filesUnder } from './files.ts';
 export { loadCharts, staleFiles } from './generate.ts';
 export { chartFolder, operatorsWith, ROOT, VERSION } from './workspace.ts';

@@ -14,6 +14,10 @@ spec:
     matchLabels: {{- include "keelson.selector" (list . "operator") | nindent 6 }}
 ---
 {{ include "keelson.metrics" . }}
+{{- if (.Values.prometheusRule).enabled }}
+---
+{{ include "keelson.alerts" . }}
+{{- end }}
 {{- if (.Files.Get "operator.yaml" | fromYaml).servesWebhooks }}
 ---
 {{ include "keelson.webhook" . }}

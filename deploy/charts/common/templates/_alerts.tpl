@@ -1,0 +1,18 @@
+{{/* The chart's generated alerts.yaml, as the Prometheus Operator takes it. */}}
+{{- define "keelson.alerts" -}}
+{{- $options := .Values.prometheusRule -}}
+{{- $group := first (.Files.Get "alerts.yaml" | fromYaml).groups -}}
+{{- $rules := list -}}
+{{- range $group.rules }}
+{{- if not (has .alert $options.without) }}
+{{- $rules = append $rules (set . "labels" (merge .labels $options.alertLabels)) }}
+{{- end }}
+{{- end -}}
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata: {{- merge (include "keelson.metadata" (list . "") | fromYaml) (dict "labels" $options.labels) | toYaml | nindent 2 }}
+spec:
+  groups:
+    - name: {{ $group.name }}
+      rules: {{- toYaml $rules | nindent 8 }}
+{{- end -}}
