@@ -48,6 +48,7 @@ export const VMRestore = defineKind({
       .time()
       .optional()
       .doc('When `vmManifest` was set. The restore fails if the VM has not arrived a day later.'),
+    backupFolder: s.string().optional().doc('The folder in the bucket that is being restored.').extension(),
     importMethod: s
       .oneOf(['S3', 'PresignedHTTP'])
       .optional()

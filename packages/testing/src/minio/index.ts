@@ -90,6 +90,10 @@ export class Minio {
     return Buffer.from((await Body?.transformToByteArray()) ?? []);
   }
 
+  async sizeOf(Bucket: string, Key: string): Promise<number> {
+    return (await this.client.send(new s3.HeadObjectCommand({ Bucket, Key }))).ContentLength ?? 0;
+  }
+
   async write(Bucket: string, Key: string, Body: Buffer | string): Promise<void> {
     await this.client.send(new s3.PutObjectCommand({ Bucket, Key, Body }));
   }

@@ -1,0 +1,78 @@
+import { VMBackup, VMRestore } from '@keelson/api/backup';
+import { Namespace } from '@keelson/api/core';
+import * as kubevirt from '@keelson/api/kubevirt';
+import { controller, may, type Controller, type Done, type ObjectGauge, type Step } from '@keelson/reconcile-kit';
+import * as E from 'fp-ts/lib/Either.js';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { TRANSFER_NEEDS } from '../jobs/transfer.ts';
+import { LOCATION_READS } from '../location/resolve.ts';
+import type { Settings } from '../settings.ts';
+import { cleaningUpAfterFailure, Run, summarize } from '../shared/run.ts';
+import { knownVms } from '../shared/virtual-machines.ts';
+import { exporterServices } from './export.ts';
+import { defectOf, isGood, takenAt } from './health.ts';
+import { keepManifestCopy } from './record.ts';
+import { cleanUpFailure, finalize } from './removal.ts';
+import type { BackupRun } from './run.ts';
+import { BACKUP_STAGES } from './stages.ts';
+import { verifyIfAsked } from './verification.ts';
+
+const { VirtualMachineExport, VirtualMachineInstance, VirtualMachineSnapshot, VirtualMachineSnapshotContent } = kubevirt;
+
+const gauges: readonly ObjectGauge<VMBackup>[] = [
+  {
+    name: 'keelson_backup_failed',
+    help: '1 for each VMBackup that failed, or that verification found damaged.',
+    labelNames: ['vm', 'reason'],
+    samples: (backup) => {
+      const defect = defectOf(backup);
+      return defect ? [{ value: 1, labels: { vm: backup.spec.vmName, reason: defect.reason } }] : [];
+    },
+  },
+  {
+    name: 'keelson_backup_taken_timestamp_seconds',
+    help: 'When each good VMBackup was taken.',
+    labelNames: ['vm'],
+    samples: (backup) =>
+      isGood(backup) ? [{ value: Date.parse(takenAt(backup)) / 1000, labels: { vm: backup.spec.vmName } }] : [],
+  },
+];
+
+export function backupController(settings: Settings): Controller {
+  return controller(VMBackup, {
+    owns: [VirtualMachineSnapshot, VirtualMachineExport, ...TRANSFER_NEEDS.owns],
+    reads: [...LOCATION_READS, ...TRANSFER_NEEDS.reads, knownVms, exporterServices, VMRestore],
+    uses: [
+      ...TRANSFER_NEEDS.uses,
+      may(['get'], VirtualMachineSnapshotContent),
+      may(['get'], VirtualMachineInstance),
+      may(['get'], Namespace),
+    ],
+    gauges,
+    summarize,
+    reconcile: (backup, ctx) => {
+      const run = new Run(backup, ctx, settings);
+      return pipe(
+        run.advance(BACKUP_STAGES),
+        cleaningUpAfterFailure(run, cleanUpFailure),
+        TE.flatMap(() => maintain(run)),
+      );
+    },
+    finalize: (backup, ctx) => finalize(new Run(backup, ctx, settings)),
+  });
+}
+
+/** Looks after a backup that is whole. */
+function maintain(run: BackupRun): Step<Done> {
+  const { children } = run.ctx;
+  const warnings = (run.status.warnings ?? []).map(({ message }) => message).join('; ');
+  return pipe(
+    // First and alone, so that no Job that is slow to go holds up the storage.
+    children.prune(VirtualMachineExport, VirtualMachineSnapshot),
+    TE.flatMap(() => keepManifestCopy(run)),
+    TE.flatMap((manifestText) => verifyIfAsked(run, manifestText)),
+    TE.tap((verdict) => (E.isLeft(verdict) ? children.prune() : TE.right(undefined))),
+    TE.flatMapEither(E.map((done) => ({ ...done, reason: 'Completed', message: warnings }))),
+  );
+}

@@ -1,0 +1,84 @@
+// The manifest is what users keep. Every later release must read version 1: add optional fields, and change none.
+
+import { describeFieldErrors, isRecord, s, type TypeOf } from '@keelson/api';
+import { backupWarning, byteCount, compression, sha256 } from '@keelson/api/backup';
+import { capturedVm } from '@keelson/api/kubevirt';
+import * as E from 'fp-ts/lib/Either.js';
+
+export const FORMAT_VERSION = 1;
+export const MANIFEST_FILE = 'manifest.json';
+/** It must fit a ConfigMap, beside the rest of a Job's task. */
+export const MAX_MANIFEST_BYTES = 768 * 1024;
+export const MAX_DISKS = 256;
+
+const diskSource = {
+  /** Several when volumes share a claim. */
+  volumeNames: s.array(s.dnsLabel(), { minItems: 1, maxItems: MAX_DISKS }),
+  claimName: s.objectName(),
+  dataVolumeName: s.objectName().optional(),
+  storageClassName: s.string({ maxLength: 253 }).optional(),
+  requestedBytes: byteCount.optional(),
+  volumeMode: s.string({ maxLength: 32 }).optional(),
+  accessModes: s.array(s.string({ maxLength: 32 }), { maxItems: 8 }).optional(),
+  /** Relative to the manifest, so that a backup can be copied to another bucket or prefix. */
+  file: s.string({ maxLength: 128, pattern: /^disks\/[a-z0-9][-a-z0-9]*\.img\.(zst|gz)$/ }),
+};
+
+const measured = { rawSizeBytes: byteCount, sha256, sizeBytes: byteCount, objectSha256: sha256 };
+export const measurement = s.object(measured);
+export type Measurement = TypeOf<typeof measurement>;
+
+const header = {
+  formatVersion: s.integer({ minimum: 1, maximum: FORMAT_VERSION }),
+  backup: s.object({ name: s.objectName(), namespace: s.dnsLabel() }),
+  vmName: s.objectName(),
+  startTime: s.time(),
+  consistency: s.oneOf(['Offline', 'Quiesced', 'CrashConsistent']),
+  warnings: s.array(backupWarning, { maxItems: 64 }),
+  compression,
+  virtualMachine: capturedVm,
+};
+
+/** What is known before the disks are read. */
+export const manifestDraft = s.object({
+  ...header,
+  disks: s.array(s.object(diskSource), { maxItems: MAX_DISKS, keys: ['file'] }),
+});
+export type ManifestDraft = TypeOf<typeof manifestDraft>;
+export type DiskSource = ManifestDraft['disks'][number];
+
+export const storedDisk = s.object({ ...diskSource, ...measured });
+export type StoredDisk = TypeOf<typeof storedDisk>;
+
+const manifest = s.object({
+  ...header,
+  completionTime: s.time(),
+  disks: s.array(storedDisk, { maxItems: MAX_DISKS, keys: ['file'] }),
+});
+export type Manifest = TypeOf<typeof manifest>;
+
+export const uploadResult = s.object({ completionTime: s.time(), disks: s.array(measurement) });
+export type UploadResult = TypeOf<typeof uploadResult>;
+
+/** The Job and the operator both call this, and get the same text. */
+export function manifestText(draft: ManifestDraft, { completionTime, disks }: UploadResult): string {
+  const whole = { ...draft, disks: draft.disks.map((disk, index) => ({ ...disk, ...disks[index] })), completionTime };
+  return `${JSON.stringify(whole, undefined, 2)}\n`;
+}
+
+export function parseJson(text: string): E.Either<string, unknown> {
+  return E.tryCatch(
+    (): unknown => JSON.parse(text),
+    () => 'it is not JSON',
+  );
+}
+
+export function parseManifest(text: string): E.Either<string, Manifest> {
+  const json = parseJson(text);
+  if (E.isLeft(json)) return json;
+  const version = isRecord(json.right) ? json.right['formatVersion'] : undefined;
+  if (typeof version === 'number' && version > FORMAT_VERSION)
+    return E.left(`it has format version ${version}, and this release reads up to ${FORMAT_VERSION}; upgrade Keelson`);
+  const decoded = manifest.decode(json.right);
+  return E.isLeft(decoded) ? E.left(describeFieldErrors(decoded.left.slice(0, 3))) : decoded;
+}

@@ -1,0 +1,79 @@
+import { OPERATOR_LABEL, type BodyOf } from '@keelson/api';
+import type { Container, Job, Volume } from '@keelson/api/core';
+import { EXIT_PERMANENT, FILES } from '../format/protocol.ts';
+import type { Settings } from '../settings.ts';
+
+/** On a transfer's pods: the name of their Job. */
+export const TRANSFER_LABEL = 'keelson.dev/transfer';
+
+const TASK_FOLDER = '/transfer';
+const TERMINATION_FILE = '/dev/termination-log';
+const RETRIES = 3;
+
+export interface JobPlan {
+  /** Also the name of the ConfigMap with its task. */
+  readonly name: string;
+  readonly credentialsSecret: string;
+  readonly tokenSecret: string | undefined;
+  readonly seconds: number;
+}
+
+export function transferJob(plan: JobPlan, settings: Settings): BodyOf<typeof Job> {
+  const labels = { [OPERATOR_LABEL]: 'backup', [TRANSFER_LABEL]: plan.name, 'app.kubernetes.io/name': 'keelson-transfer' };
+  return {
+    metadata: { name: plan.name },
+    spec: {
+      backoffLimit: RETRIES,
+      activeDeadlineSeconds: plan.seconds,
+      podFailurePolicy: {
+        rules: [
+          { action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget', status: 'True' }] },
+          { action: 'FailJob', onExitCodes: { operator: 'In', values: [EXIT_PERMANENT] } },
+        ],
+      },
+      template: {
+        // A mesh's sidecar would keep the Job from ending.
+        metadata: { labels: { ...labels, 'sidecar.istio.io/inject': 'false' } },
+        spec: {
+          restartPolicy: 'Never',
+          automountServiceAccountToken: false,
+          enableServiceLinks: false,
+          imagePullSecrets: settings.transferPullSecrets.map((name) => ({ name })),
+          nodeSelector: settings.transferNodeSelector,
+          tolerations: settings.transferTolerations,
+          securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
+          containers: [container(settings)],
+          volumes: [taskVolume(plan)],
+        },
+      },
+    },
+  };
+}
+
+function container({ transferImage, transferPullPolicy, transferResources }: Settings): Container {
+  const asText = (amounts: Readonly<Record<string, string | number>> = {}): Record<string, string> =>
+    Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, String(amount)]));
+  return {
+    name: 'transfer',
+    image: transferImage,
+    imagePullPolicy: transferPullPolicy,
+    command: ['node', '/app/dist/transfer.mjs', TASK_FOLDER, TERMINATION_FILE],
+    // Blocks are compressed on this pool, which has four threads by default.
+    env: [{ name: 'UV_THREADPOOL_SIZE', value: '8' }],
+    resources: { requests: asText(transferResources.requests), limits: asText(transferResources.limits) },
+    terminationMessagePath: TERMINATION_FILE,
+    volumeMounts: [{ name: 'task', mountPath: TASK_FOLDER, readOnly: true }],
+    securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
+  };
+}
+
+/** Files, unlike variables, follow their source while the pod runs. */
+function taskVolume({ name, credentialsSecret, tokenSecret }: JobPlan): Volume {
+  const items = (...keys: string[]): { key: string; path: string }[] => keys.map((key) => ({ key, path: key }));
+  const sources = [
+    { configMap: { name } },
+    { secret: { name: credentialsSecret, items: items(FILES.accessKeyId, FILES.secretKey) } },
+    ...(tokenSecret ? [{ secret: { name: tokenSecret, items: items(FILES.token) } }] : []),
+  ];
+  return { name: 'task', projected: { sources } };
+}

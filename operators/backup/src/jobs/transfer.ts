@@ -1,0 +1,159 @@
+import { conditionOf, OPERATOR_LABEL, type KubeObject } from '@keelson/api';
+import { ConfigMap, Job, Pod } from '@keelson/api/core';
+import { child, index, invalid, may, retry, waiting, watched } from '@keelson/reconcile-kit';
+import type { Context, Failure, Step } from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { decodeText, FILES, logLine, type BytesMoved, type LogLine, type Outcome } from '../format/protocol.ts';
+import type { Task, Work } from '../format/protocol.ts';
+import type { Destination } from '../location/destination.ts';
+import type { Settings } from '../settings.ts';
+import { bounded, msLeft } from '../shared/deadline.ts';
+import { transferJob, TRANSFER_LABEL } from './job.ts';
+import { stateOf, type JobState } from './state.ts';
+
+/** Transfer pods, and exporters, which get their export's labels. */
+export const ourPods = watched(Pod, {
+  labels: { matchLabels: { [OPERATOR_LABEL]: 'backup' } },
+  trim: (pod) => ({ ...pod, spec: undefined }),
+});
+const podsByJob = index(ourPods, ({ metadata }) => [`${metadata.namespace}/${metadata.labels?.[TRANSFER_LABEL]}`]);
+
+/** What a controller that runs transfers must declare. A Job is gone only once its pod has stopped writing. */
+export const TRANSFER_NEEDS = {
+  owns: [ConfigMap, child(Job, { propagation: 'Foreground' })],
+  reads: [ourPods],
+  uses: [may(['get'], Pod, { subresource: 'log' })],
+} as const;
+
+const PROGRESS_POLL_MS = 3000;
+const RETRY_AFTER_SECONDS = 60;
+
+export interface Transfer {
+  readonly name: string;
+  readonly destination: Destination;
+  readonly work: Work;
+  readonly seconds: number;
+  readonly tokenSecret?: string | undefined;
+  readonly meter?: Meter;
+}
+
+/** Where a transfer's progress is kept. */
+export interface Meter {
+  readonly progress: Partial<BytesMoved>;
+  report(moved: BytesMoved): void;
+}
+
+type AnyContext = Pick<Context<KubeObject>, 'children' | 'lookup' | 'call'>;
+
+/** Starts the Job if there is none, and waits for its outcome. A Job that has failed gives `Invalid`. */
+export function runTransfer(ctx: AnyContext, settings: Settings, transfer: Transfer): Step<Outcome> {
+  const { name, destination, work, seconds, tokenSecret } = transfer;
+  const task: Task = { store: destination.store, patienceSeconds: settings.transferPatienceSeconds, ...work };
+  const plan = { name, seconds, tokenSecret, credentialsSecret: destination.spec.credentialsSecretRef };
+  return pipe(
+    ctx.children.apply(ConfigMap.draft({ metadata: { name }, data: { [FILES.task]: JSON.stringify(task) } })),
+    TE.flatMap(() => ctx.children.ensure(Job, { name }, () => transferJob(plan, settings))),
+    TE.flatMap((job) => awaitJob(ctx, settings, job, transfer.meter)),
+  );
+}
+
+export function jobState(ctx: AnyContext, job: Job): Step<JobState> {
+  return pipe(
+    ctx.lookup(podsByJob, `${job.metadata.namespace}/${job.metadata.name}`),
+    TE.map((pods) => stateOf(job, pods)),
+  );
+}
+
+export function awaitJob(ctx: AnyContext, settings: Settings, job: Job, meter: Meter | undefined): Step<Outcome> {
+  return pipe(
+    jobState(ctx, job),
+    TE.flatMap((state): Step<Outcome> => {
+      switch (state.type) {
+        case 'succeeded':
+          return state.outcome.inLog ? outcomeInLog(ctx, state.pod) : TE.right(state.outcome);
+        case 'failed':
+          return TE.left(invalid(state.reason, state.message));
+        case 'lost':
+          return runAgain(ctx, job.metadata.name, 'its outcome was lost with its pod');
+        case 'running':
+          return follow(ctx, job, state.pod, meter);
+        case 'starting':
+          return TE.left(untilStarted(job, state, settings, meter));
+      }
+    }),
+  );
+}
+
+function untilStarted(
+  job: Job,
+  { pod, why }: Extract<JobState, { type: 'starting' }>,
+  { startTimeoutSeconds: seconds }: Settings,
+  meter: Meter | undefined,
+): Failure {
+  const failure = waiting('TransferStarting', why);
+  // Between two pods, only the Job's own deadline applies.
+  const between = pod ? pod.status?.phase !== 'Pending' : meter?.progress.bytesDone !== undefined;
+  const since = (pod ?? job).metadata.creationTimestamp;
+  return between ? failure : bounded(failure, { since, seconds, reason: 'TransferNotStarted' });
+}
+
+/** For work that is tried until it succeeds: a failed Job is shown for a minute, and then replaced. */
+export function retryLater(ctx: AnyContext, name: string): <A>(step: Step<A>) => Step<A> {
+  return TE.orElse((failure) =>
+    pipe(
+      ctx.children.list(Job),
+      TE.flatMap((jobs) => {
+        const job = jobs.find(({ metadata }) => metadata.name === name);
+        if (failure.type !== 'Invalid' || !job) return TE.left(failure);
+        const since = conditionOf(job, 'Failed')?.lastTransitionTime ?? job.metadata.creationTimestamp;
+        const left = msLeft({ since, seconds: RETRY_AFTER_SECONDS });
+        return left > 0 ? TE.left(waiting(failure.reason, failure.message, left)) : runAgain(ctx, name, failure.message);
+      }),
+    ),
+  );
+}
+
+function runAgain(ctx: AnyContext, name: string, why: string): Step<never> {
+  const again = waiting('TransferRestarting', `Job ${name} is being run again: ${why}`, PROGRESS_POLL_MS);
+  return pipe(
+    ctx.children.remove(Job, { name }),
+    TE.mapLeft((failure) => (failure.type === 'Waiting' ? again : failure)),
+    TE.flatMap(() => TE.left(again)),
+  );
+}
+
+function lastLines(ctx: AnyContext, { metadata }: Pod, tailLines: number): Step<LogLine[]> {
+  return pipe(
+    ctx.call((client) => client.logs(metadata, { container: 'transfer', tailLines })),
+    TE.map((text) => text.split('\n').flatMap((line) => decodeText(logLine, line) ?? [])),
+  );
+}
+
+function outcomeInLog(ctx: AnyContext, pod: Pod): Step<Outcome> {
+  const unreadable = (why: string): Failure =>
+    retry('TransferLogUnreadable', `the outcome is in the log of pod ${pod.metadata.name}, and ${why}`);
+  return pipe(
+    lastLines(ctx, pod, 3),
+    TE.mapLeft(({ message }) => unreadable(`that cannot be read: ${message}`)),
+    TE.flatMapNullable(
+      (lines) => lines.findLast((line) => line.outcome)?.outcome,
+      () => unreadable('that does not end with it'),
+    ),
+  );
+}
+
+/** Progress is a courtesy: a log that cannot be read stops nothing. */
+function follow(ctx: AnyContext, job: Job, pod: Pod, meter: Meter | undefined): Step<never> {
+  return pipe(
+    lastLines(ctx, pod, 5),
+    TE.orElse(() => TE.right<never, LogLine[]>([])),
+    TE.flatMap((lines) => {
+      const moved = lines.findLast((line) => line.progress)?.progress;
+      if (moved) meter?.report(moved);
+      const trouble = lines.at(-1)?.notice;
+      const message = `Job ${job.metadata.name} is running${trouble ? `, and ${trouble}` : ''}`;
+      return TE.left(waiting('Transferring', message, PROGRESS_POLL_MS));
+    }),
+  );
+}

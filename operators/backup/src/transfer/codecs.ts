@@ -1,0 +1,58 @@
+import { promisify } from 'node:util';
+import * as zlib from 'node:zlib';
+import type { Compression } from '@keelson/api/backup';
+
+export const MIB = 2 ** 20;
+/** Each block becomes a frame of its own. Readers of both formats take frames one after another as one stream. */
+export const BLOCK_BYTES = 2 * MIB;
+/** Above what either format adds to a block that does not compress. */
+export const MAX_FRAME_BYTES = BLOCK_BYTES + BLOCK_BYTES / 128;
+
+export interface Codec {
+  compress(block: Buffer): Promise<Buffer>;
+  /** For the all-zero block, which is compressed once and written many times. */
+  compressTightly(block: Buffer): Buffer;
+  /** A frame that unpacks to nothing, as near to `bytes` long as the format allows. */
+  filler(bytes: number): Buffer;
+}
+
+const { ZSTD_c_compressionLevel, ZSTD_c_checksumFlag } = zlib.constants;
+const zstdCompress = promisify(zlib.zstdCompress);
+const gzip = promisify(zlib.gzip);
+// With room for the whole frame, a block needs one trip to the thread pool and no copy.
+const chunkSize = MAX_FRAME_BYTES;
+const zstdOptions = { chunkSize, params: { [ZSTD_c_compressionLevel]: 2, [ZSTD_c_checksumFlag]: 1 } };
+
+export const ZSTD_SKIPPABLE_MAGIC = 0x184d2a50;
+const MAX_FILLER_BYTES = 0xffff;
+
+function fillerOf(bytes: number, smallest: number): Buffer {
+  return Buffer.alloc(Math.max(smallest, Math.min(bytes, MAX_FILLER_BYTES)));
+}
+
+export const CODECS: Readonly<Record<Compression, Codec>> = {
+  zstd: {
+    compress: (block) => zstdCompress(block, zstdOptions),
+    compressTightly: (block) => zlib.zstdCompressSync(block, zstdOptions),
+    filler: (bytes) => {
+      const frame = fillerOf(bytes, 8);
+      frame.writeUInt32LE(ZSTD_SKIPPABLE_MAGIC, 0);
+      frame.writeUInt32LE(frame.length - 8, 4);
+      return frame;
+    },
+  },
+  gzip: {
+    compress: (block) => gzip(block, { chunkSize, level: 1 }),
+    compressTightly: (block) => zlib.gzipSync(block, { level: 9 }),
+    // RFC 1952: a header with one extra field of zeros, an empty last block, and a checksum and length of zero.
+    filler: (bytes) => {
+      const member = fillerOf(bytes, 26);
+      member.set([0x1f, 0x8b, 8, 4]);
+      member.writeUInt16LE(member.length - 22, 10);
+      member.write('KP', 12);
+      member.writeUInt16LE(member.length - 26, 14);
+      member[member.length - 10] = 3;
+      return member;
+    },
+  },
+};

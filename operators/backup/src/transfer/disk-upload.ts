@@ -1,0 +1,136 @@
+import { createHash, hash } from 'node:crypto';
+import { Readable } from 'node:stream';
+import type { Measurement } from '../format/manifest.ts';
+import { Patience, patiently, textOf, transient, type Circumstances } from './errors.ts';
+import { ObjectStream, type Origin } from './object-stream.ts';
+import { planParts, S3_PART_LIMITS, type PartLimits, type PartPlan } from './part-plan.ts';
+import type { Receipt, Store, Upload } from './store.ts';
+
+/** Streams one disk into one object. If it fails, it leaves neither the object nor its parts. */
+export async function uploadDisk(
+  store: Store,
+  key: string,
+  origin: Origin,
+  limits: PartLimits = S3_PART_LIMITS,
+): Promise<Measurement> {
+  // A killed attempt could not abort its own.
+  await store.abortUploadsOf(key);
+  const upload = await store.beginUpload(key);
+  try {
+    const sender = new PartSender(store, upload, origin, planParts(origin.disk.size, limits));
+    const { receipts, measurement } = await sender.sendAll();
+    await store.completeUpload(upload, receipts, measurement.sizeBytes);
+    // Beginning is repeated when its answer is lost, which leaves an upload that nobody knows.
+    await store.abortUploadsOf(key);
+    return measurement;
+  } catch (error) {
+    await store.abortUpload(upload).catch((also: unknown) => origin.circumstances.notice(textOf(also)));
+    throw error;
+  }
+}
+
+class PartSender {
+  readonly #store: Store;
+  readonly #upload: Upload;
+  readonly #origin: Origin;
+  readonly #plan: PartPlan;
+  readonly #failing = new AbortController();
+  readonly #circumstances: Circumstances;
+  readonly #receipts: Receipt[] = [];
+  readonly #sending = new Set<Promise<void>>();
+  readonly #spare: Buffer[] = [];
+  #stream: ObjectStream;
+
+  constructor(store: Store, upload: Upload, origin: Origin, plan: PartPlan) {
+    const signal = AbortSignal.any([origin.circumstances.signal, this.#failing.signal]);
+    this.#store = store;
+    this.#upload = upload;
+    this.#plan = plan;
+    this.#circumstances = { ...origin.circumstances, signal };
+    this.#origin = { ...origin, circumstances: this.#circumstances };
+    this.#stream = new ObjectStream(this.#origin);
+  }
+
+  async sendAll(): Promise<{ receipts: readonly Receipt[]; measurement: Measurement }> {
+    try {
+      let streamedBytes: number | undefined;
+      for (let number = 1; !this.#stream.ended; number++) {
+        const { rawBytesLeft } = this.#stream;
+        if (number <= this.#plan.heldParts || rawBytesLeft === 0) await this.#sendHeld(number);
+        else await this.#sendStreamed(number, (streamedBytes ??= this.#plan.streamedBytes(rawBytesLeft)));
+      }
+    } catch (error) {
+      this.#failing.abort(error);
+    }
+    // A part that landed after the abort would stay in the bucket.
+    await Promise.all(this.#sending);
+    this.#stream.close();
+    this.#circumstances.signal.throwIfAborted();
+    return { receipts: this.#receipts, measurement: this.#stream.measure() };
+  }
+
+  /** Returns once the part is on its way. */
+  async #sendHeld(PartNumber: number): Promise<void> {
+    const { signal } = this.#circumstances;
+    if (this.#sending.size >= this.#plan.buffers) await Promise.race(this.#sending);
+    signal.throwIfAborted();
+    const buffer = this.#spare.pop() ?? Buffer.allocUnsafeSlow(this.#plan.heldBytes);
+    let filled = 0;
+    while (filled < buffer.length && !this.#stream.ended)
+      filled += (await this.#stream.take(buffer.length - filled)).copy(buffer, filled);
+
+    const Body = buffer.subarray(0, filled);
+    const part = { ...this.#upload, PartNumber, Body, ContentMD5: hash('md5', Body, 'base64') };
+    const sent: Promise<void> = patiently(this.#circumstances, () => this.#store.sendPart(part, signal))
+      .then((receipt) => {
+        this.#receipts[PartNumber - 1] = receipt;
+        this.#spare.push(buffer);
+      })
+      .catch((error: unknown) => this.#failing.abort(error))
+      .finally(() => this.#sending.delete(sent));
+    this.#sending.add(sent);
+  }
+
+  /** Nothing of the part is kept, so a second attempt reads its stretch of the disk again. */
+  async #sendStreamed(number: number, bytes: number): Promise<void> {
+    const patience = new Patience(this.#circumstances);
+    const start = this.#stream.mark();
+    for (;;) {
+      try {
+        this.#receipts[number - 1] = await this.#streamOnce(number, bytes);
+        return;
+      } catch (error) {
+        this.#stream.close();
+        await patience.after(error);
+        this.#stream = new ObjectStream(this.#origin, start);
+      }
+    }
+  }
+
+  /** S3 wants a part's length first, so the last one is made up to it with filler. */
+  async #streamOnce(PartNumber: number, ContentLength: number): Promise<Receipt> {
+    const stream = this.#stream;
+    const md5 = createHash('md5');
+    async function* content(): AsyncGenerator<Buffer> {
+      for (let left = ContentLength; left > 0; ) {
+        const bytes = await stream.take(left);
+        left -= bytes.length;
+        md5.update(bytes);
+        yield bytes;
+      }
+    }
+    const unreadable = new AbortController();
+    const Body = Readable.from(content(), { objectMode: false }).on('error', (error) => unreadable.abort(error));
+    const signal = AbortSignal.any([this.#circumstances.signal, unreadable.signal]);
+    const receipt = await this.#store
+      .sendPart({ ...this.#upload, PartNumber, ContentLength, Body }, signal)
+      .catch((error: unknown) => {
+        signal.throwIfAborted();
+        throw error;
+      })
+      .finally(() => Body.destroy());
+    if (receipt.tagIsMd5 && !receipt.ETag?.includes(md5.digest('hex')))
+      throw transient('StoreUnavailable', `part ${PartNumber} of ${this.#upload.Key} was damaged on its way`);
+    return receipt;
+  }
+}

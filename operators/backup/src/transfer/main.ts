@@ -1,0 +1,87 @@
+// Usage: transfer.mjs <folder with the task and its secrets> <file for the termination message>
+
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as protocol from '../format/protocol.ts';
+import { fetchManifest, list, remove } from './catalogue.ts';
+import { permanent, textOf, transient, TransferError } from './errors.ts';
+import type { Session } from './session.ts';
+import { Store, type Credentials } from './store.ts';
+import { upload } from './upload.ts';
+import { verify } from './verify.ts';
+
+const { FILES, EXIT_PERMANENT, MAX_TERMINATION_BYTES } = protocol;
+const PROGRESS_INTERVAL_MS = 2000;
+const MAX_FAILURE_LENGTH = 1200;
+const [folder = '.', terminationFile] = process.argv.slice(2);
+
+function read(file: string): string {
+  return readFileSync(join(folder, file), 'utf8');
+}
+
+function readTask(): protocol.Task {
+  const task = protocol.decodeText(protocol.task, read(FILES.task));
+  if (!task) throw permanent('InvalidTask', `${FILES.task} is not a task that this release understands`);
+  return task;
+}
+
+function readCredentials(): Credentials {
+  return { accessKeyId: read(FILES.accessKeyId), secretAccessKey: read(FILES.secretKey) };
+}
+
+function log(line: protocol.LogLine): void {
+  process.stdout.write(`${JSON.stringify({ time: new Date(), ...line })}\n`);
+}
+
+function progressLogger(): Session['progress'] {
+  let loggedAt = 0;
+  return (progress) => {
+    if (Date.now() - loggedAt < PROGRESS_INTERVAL_MS && progress.bytesDone < progress.bytesTotal) return;
+    loggedAt = Date.now();
+    log({ progress });
+  };
+}
+
+async function perform(task: protocol.Task, session: Session): Promise<protocol.Outcome> {
+  const { store } = session;
+  if (task.upload) {
+    const { exporter } = task.upload;
+    const latest = (): protocol.ExporterSettings => readTask().upload?.exporter ?? exporter;
+    return { uploaded: await upload(task.upload, () => ({ ...latest(), token: read(FILES.token) }), session) };
+  }
+  if (task.list) return { listing: await list(store, task.list) };
+  if (task.fetch) return { manifest: await fetchManifest(store, task.fetch.key) };
+  if (task.verify) await verify(task.verify, session);
+  else if (task.remove) await remove(store, task.remove);
+  else throw permanent('InvalidTask', `${FILES.task} asks for nothing that this release can do`);
+  return {};
+}
+
+async function run(signal: AbortSignal): Promise<protocol.Outcome> {
+  const task = readTask();
+  const circumstances = { patienceMs: task.patienceSeconds * 1000, signal, notice: (notice: string) => log({ notice }) };
+  const store = new Store(task.store, readCredentials, circumstances);
+  return perform(task, { store, circumstances, progress: progressLogger() });
+}
+
+function finish(outcome: protocol.Outcome, exitCode: number): void {
+  const text = JSON.stringify(outcome);
+  const fits = Buffer.byteLength(text) <= MAX_TERMINATION_BYTES;
+  if (terminationFile) writeFileSync(terminationFile, fits ? text : JSON.stringify({ inLog: true }));
+  log({ peakResidentMiB: Math.ceil(process.resourceUsage().maxRSS / 1024), outcome });
+  // An abandoned download must not keep the pod alive.
+  process.stdout.write('', () => process.exit(exitCode));
+}
+
+const stopping = new AbortController();
+for (const name of ['SIGTERM', 'SIGINT'] as const)
+  process.once(name, () => stopping.abort(transient('Interrupted', `the transfer was stopped by ${name}`)));
+
+try {
+  finish(await run(stopping.signal), 0);
+} catch (thrown) {
+  const error: unknown = stopping.signal.aborted ? stopping.signal.reason : thrown;
+  const known = error instanceof TransferError ? error : transient('TransferFailed', textOf(error));
+  const failure = { reason: known.reason, message: known.message.slice(0, MAX_FAILURE_LENGTH) };
+  finish({ failure }, known.permanent ? EXIT_PERMANENT : 1);
+}

@@ -1,0 +1,60 @@
+import { timestamp } from '@keelson/api';
+import { manifestKeyIn, receiptKey } from '../format/layout.ts';
+import { manifestText, measurement, type Measurement, type UploadResult } from '../format/manifest.ts';
+import { decodeText, type Work } from '../format/protocol.ts';
+import { CODECS } from './codecs.ts';
+import { uploadDisk } from './disk-upload.ts';
+import { sum } from '../shared/sum.ts';
+import { permanent } from './errors.ts';
+import { exportedDisk, type ExporterAccess } from './exporter.ts';
+import { MAX_DISK_BYTES } from './part-plan.ts';
+import type { RangedSource } from './resumable.ts';
+import type { Session } from './session.ts';
+import type { Store } from './store.ts';
+
+const MAX_RECEIPT_BYTES = 4096;
+
+/** Uploads every disk that an earlier attempt has not finished, and then the manifest. */
+export async function upload(
+  { folder, draft }: NonNullable<Work['upload']>,
+  access: ExporterAccess,
+  { store, circumstances, progress }: Session,
+): Promise<UploadResult> {
+  const queue: { key: string; state: Measurement | RangedSource }[] = [];
+  for (const { file, claimName } of draft.disks) {
+    const key = folder + file;
+    const state = (await finishedEarlier(store, key)) ?? withinLimit(await exportedDisk(access, claimName, circumstances));
+    queue.push({ key, state });
+  }
+
+  const bytesTotal = sum(queue.map(({ state }) => ('open' in state ? state.size : state.rawSizeBytes)));
+  const disks: Measurement[] = [];
+  const onRead = (offset: number): void =>
+    progress({ bytesDone: sum(disks.map(({ rawSizeBytes }) => rawSizeBytes)) + offset, bytesTotal });
+  for (const { key, state } of queue) {
+    if ('open' in state) {
+      const measured = await uploadDisk(store, key, {
+        disk: state,
+        codec: CODECS[draft.compression],
+        circumstances,
+        onRead,
+      });
+      await store.writeJson(receiptKey(key), JSON.stringify(measured));
+      disks.push(measured);
+    } else disks.push(state);
+  }
+
+  const result = { completionTime: timestamp(), disks };
+  await store.writeJson(manifestKeyIn(folder), manifestText(draft, result));
+  return result;
+}
+
+async function finishedEarlier(store: Store, key: string): Promise<Measurement | undefined> {
+  const receipt = decodeText(measurement, await store.readText(receiptKey(key), MAX_RECEIPT_BYTES));
+  return receipt && (await store.open(key))?.size === receipt.sizeBytes ? receipt : undefined;
+}
+
+function withinLimit(disk: RangedSource): RangedSource {
+  if (disk.size <= MAX_DISK_BYTES) return disk;
+  throw permanent('DiskTooLarge', `${disk.name} has ${disk.size} bytes, and an S3 object holds at most 5 TiB`);
+}

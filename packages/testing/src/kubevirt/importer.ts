@@ -1,0 +1,58 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createWriteStream, renameSync, statSync, truncateSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { get as httpGet, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import { get as httpsGet } from 'node:https';
+import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import aws4 from 'aws4';
+
+export interface Download {
+  readonly url: string;
+  readonly ca: readonly string[];
+  /** For an `s3` source. */
+  readonly keys?: { readonly accessKeyId: string; readonly secretAccessKey: string };
+  readonly signal: AbortSignal;
+}
+
+/** The stock programs, so that nothing of Keelson's reads what Keelson wrote. */
+const UNPACKERS: Readonly<Record<string, string>> = { '28b52ffd': 'zstd', '1f8b': 'gzip' };
+
+/** CDI takes the region from the host alone. */
+function regionOf(host: string): string {
+  return /s3\.(.+)\.amazonaws\.com/.exec(host)?.[1] ?? host.split('.')[0] ?? '';
+}
+
+async function download({ url, ca, keys, signal }: Download, file: string): Promise<void> {
+  const { host, pathname, protocol } = new URL(url);
+  const headers: OutgoingHttpHeaders | undefined =
+    keys && aws4.sign({ host, path: pathname, service: 's3', region: regionOf(host) }, keys).headers;
+  const answer = await new Promise<IncomingMessage>((resolve, reject) => {
+    const get = protocol === 'https:' ? httpsGet : httpGet;
+    get(url, { headers, ca: [...ca], signal, agent: false }, resolve).on('error', reject);
+  });
+  if (answer.statusCode === 200) return pipeline(answer, createWriteStream(file));
+  const [, code, message] = /<Code>(.*)<\/Code><Message>(.*)<\/Message>/.exec(await text(answer)) ?? [];
+  throw new Error(
+    keys ? `could not get s3 object: ${code}: ${message}` : `expected status code 200, got ${answer.statusCode}`,
+  );
+}
+
+async function unpack(from: string, to: string): Promise<void> {
+  await using source = await open(from);
+  const { buffer } = await source.read(Buffer.alloc(4), 0, 4, 0);
+  const [, program] = Object.entries(UNPACKERS).find(([magic]) => buffer.toString('hex').startsWith(magic)) ?? [];
+  if (program === undefined) return renameSync(from, to);
+  await using target = await open(to, 'w');
+  const [code] = (await once(spawn(program, ['-dc'], { stdio: [source.fd, target.fd, 'ignore'] }), 'exit')) as [number];
+  if (code !== 0) throw new Error(`unable to transfer source data: ${program} found the stream damaged`);
+}
+
+/** One run of CDI's importer: one request, no resume, and no checksum beyond the compression's own. */
+export async function importImage(source: Download, file: string, capacity: number): Promise<void> {
+  await download(source, `${file}.download`);
+  await unpack(`${file}.download`, file);
+  if (statSync(file).size > capacity) throw new Error('unable to write to file: no space left on device');
+  truncateSync(file, capacity);
+}

@@ -1,0 +1,65 @@
+import type { Kind } from '@keelson/api';
+import { DataVolume } from '@keelson/api/cdi';
+import * as kubevirt from '@keelson/api/kubevirt';
+import { defineOperator, type Operator } from '@keelson/reconcile-kit';
+import { dataVolumeController } from './data-volumes.ts';
+import { Disks } from './disks.ts';
+import type { ExportServer, ReadFault } from './export-server.ts';
+import { exportController } from './exports.ts';
+import { snapshotController } from './snapshots.ts';
+import type { Quirks, World } from './world.ts';
+
+export const VIRTUALIZATION_KINDS: readonly Kind[] = [
+  kubevirt.VirtualMachine,
+  kubevirt.VirtualMachineInstance,
+  kubevirt.VirtualMachineSnapshot,
+  kubevirt.VirtualMachineSnapshotContent,
+  kubevirt.VirtualMachineExport,
+  DataVolume,
+];
+
+export interface VirtualizationOptions {
+  /** Where exporters listen; Jobs must reach it. Loopback by default. */
+  readonly address?: string;
+}
+
+/** Stands in for KubeVirt's snapshots and exports, and for CDI's imports. It moves real bytes, and runs no guest. */
+export class Virtualization implements World {
+  readonly disks = new Disks();
+  readonly namespaces = new Map<string, Quirks>();
+  readonly exporters = new Map<string, ExportServer>();
+  readonly address: string;
+  /** For `runStandIn`. */
+  readonly operator: Operator = defineOperator({
+    name: 'kubevirt-stand-in',
+    description: 'Stands in for KubeVirt and CDI',
+    parts: () => ({ controllers: [snapshotController(this), exportController(this), dataVolumeController(this)] }),
+  });
+  readonly #faults = new Map<string, ReadFault[]>();
+  readonly #stopping = new AbortController();
+
+  constructor({ address = '127.0.0.1' }: VirtualizationOptions = {}) {
+    this.address = address;
+  }
+
+  get signal(): AbortSignal {
+    return this.#stopping.signal;
+  }
+
+  serve(namespace: string, quirks: Quirks = {}): void {
+    this.namespaces.set(namespace, quirks);
+  }
+
+  /** Push to it to disturb the downloads of a claim. */
+  faultsOf(namespace: string, claim: string): ReadFault[] {
+    const faults = this.#faults.get(`${namespace}/${claim}`) ?? [];
+    this.#faults.set(`${namespace}/${claim}`, faults);
+    return faults;
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+    for (const exporter of this.exporters.values()) exporter.stop();
+    this.disks.remove();
+  }
+}
