@@ -39,7 +39,9 @@ export class JobNode {
   }
 
   running(namespace: string): Process[] {
-    return [...this.processes].filter(([key, { running }]) => running && key.startsWith(`${namespace}/`)).map(([, process]) => process);
+    return [...this.processes]
+      .filter(([key, { running }]) => running && key.startsWith(`${namespace}/`))
+      .map(([, process]) => process);
   }
 
   async #register(): Promise<void> {

@@ -6,7 +6,14 @@ import * as api from '@keelson/api/backup';
 import { DataVolume } from '@keelson/api/cdi';
 import { ConfigMap, Job, Namespace, PersistentVolumeClaim, Pod, StorageClass } from '@keelson/api/core';
 import * as kubevirt from '@keelson/api/kubevirt';
-import { ControlPlane, eventually, installChart, upstreamManifests, waitForGone, type RunningOperator } from '@keelson/testing';
+import {
+  ControlPlane,
+  eventually,
+  installChart,
+  upstreamManifests,
+  waitForGone,
+  type RunningOperator,
+} from '@keelson/testing';
 import { createVm, sampleDisk, UNSNAPSHOTTABLE_CLASS, vmWith } from '@keelson/testing/kubevirt';
 import { Minio } from '@keelson/testing/minio';
 import { parse } from 'yaml';
@@ -56,14 +63,19 @@ async function heldMidUpload() {
 
 async function expectNoScaffolding(tenant: Tenant) {
   await eventually(async () => {
-    for (const kind of [VirtualMachineSnapshot, VirtualMachineExport, Job]) expect(await tenant.names(kind)).toEqual([]);
+    for (const kind of [VirtualMachineSnapshot, VirtualMachineExport, Job])
+      expect(await tenant.names(kind)).toEqual([]);
     expect((await tenant.names(ConfigMap)).filter((name) => !/^s3-ca$|-manifest-/.test(name))).toEqual([]);
   }, PATIENCE);
 }
 
 async function expectCleanFailure(tenant: Tenant, reason: string, message: RegExp) {
   const backup = await tenant.ended(VMBackup, 'b');
-  expect(backup.status).toMatchObject({ phase: 'Failed', failure: { reason }, message: expect.stringMatching(message) });
+  expect(backup.status).toMatchObject({
+    phase: 'Failed',
+    failure: { reason },
+    message: expect.stringMatching(message),
+  });
   expect(backup.status?.objects).toBeUndefined();
   await expectNoScaffolding(tenant);
   expect(await minio.keys(tenant.bucket)).toEqual([]);
@@ -77,7 +89,9 @@ async function flipByte(tenant: Tenant, key: string, offset: number) {
 }
 
 async function verify(tenant: Tenant, request: string) {
-  await tenant.client.patch(VMBackup, tenant.at('b'), { metadata: { annotations: { [api.VERIFY_ANNOTATION]: request } } });
+  await tenant.client.patch(VMBackup, tenant.at('b'), {
+    metadata: { annotations: { [api.VERIFY_ANNOTATION]: request } },
+  });
   return tenant.until(VMBackup, 'b', ({ status }) => status?.verification?.request === request);
 }
 
@@ -126,8 +140,16 @@ describe('a backup and its restore', () => {
 
     const spec = { bucket: tenant.bucket, prefix: 'prod', import: { fromNamespace: tenant.namespace } };
     const heir = await Tenant.create(around, spec);
-    const { status } = await heir.until(BackupStorageLocation, 'store', (found) => !!found.status?.import?.completionTime);
-    expect(status?.import).toMatchObject({ found: 2, unreadable: 1, problems: [expect.stringMatching('upgrade Keelson')] });
+    const { status } = await heir.until(
+      BackupStorageLocation,
+      'store',
+      (found) => !!found.status?.import?.completionTime,
+    );
+    expect(status?.import).toMatchObject({
+      found: 2,
+      unreadable: 1,
+      problems: [expect.stringMatching('upgrade Keelson')],
+    });
     const names = await heir.names(VMBackup);
     const imported = await Promise.all(names.map((name) => heir.ended(VMBackup, name)));
     expect(imported.map((backup) => backup.status?.objects)).toEqual(
@@ -138,26 +160,42 @@ describe('a backup and its restore', () => {
       expect(await heir.hashesOf(`web-${index}`)).toEqual(hashes);
     }
 
-    await heir.client.patch(BackupStorageLocation, heir.at('store'), { metadata: { annotations: { [api.IMPORT_ANNOTATION]: '2' } } });
-    await heir.until(BackupStorageLocation, 'store', (found) => found.status?.import?.request !== status?.import?.request);
+    await heir.client.patch(BackupStorageLocation, heir.at('store'), {
+      metadata: { annotations: { [api.IMPORT_ANNOTATION]: '2' } },
+    });
+    await heir.until(
+      BackupStorageLocation,
+      'store',
+      (found) => found.status?.import?.request !== status?.import?.request,
+    );
     expect(await heir.names(VMBackup)).toEqual(names);
   });
 
-  test.concurrent('a store with a region is restored through a presigned URL, whether or not the location names it', async () => {
-    const regional = await Minio.start({ region: 'us-east-1' });
-    plane.onStop(() => regional.stop());
-    for (const region of ['us-east-1', undefined]) {
-      const tenant = await Tenant.create({ ...around, minio: regional }, { region, prefix: "it's 100%+ü" });
-      const hashes = await tenant.addVm('web', { root: 'web-root' });
-      await tenant.backUp();
-      expect((await tenant.restore('copy', { verify: false })).status).toMatchObject({ phase: 'Ready', importMethod: 'PresignedHTTP' });
-      expect(await tenant.hashesOf('copy')).toEqual(hashes);
-    }
-  });
+  test.concurrent(
+    'a store with a region is restored through a presigned URL, whether or not the location names it',
+    async () => {
+      const regional = await Minio.start({ region: 'us-east-1' });
+      plane.onStop(() => regional.stop());
+      for (const region of ['us-east-1', undefined]) {
+        const tenant = await Tenant.create({ ...around, minio: regional }, { region, prefix: "it's 100%+ü" });
+        const hashes = await tenant.addVm('web', { root: 'web-root' });
+        await tenant.backUp();
+        expect((await tenant.restore('copy', { verify: false })).status).toMatchObject({
+          phase: 'Ready',
+          importMethod: 'PresignedHTTP',
+        });
+        expect(await tenant.hashesOf('copy')).toEqual(hashes);
+      }
+    },
+  );
 
   test.concurrent('a VM with fixed addresses is restored without them, or with them once it is gone', async () => {
     const tenant = await Tenant.create(around);
-    const bindLate = { metadata: { name: 'late' }, provisioner: 'example.com/none', volumeBindingMode: 'WaitForFirstConsumer' };
+    const bindLate = {
+      metadata: { name: 'late' },
+      provisioner: 'example.com/none',
+      volumeBindingMode: 'WaitForFirstConsumer',
+    };
     await tenant.client.create(StorageClass.draft(bindLate));
     const annotations = { 'ovn.kubernetes.io/ip_address': '10.0.0.5', 'ovn.kubernetes.io/logical_switch': 'blue' };
     const devices = { interfaces: [{ name: 'default', macAddress: '02:00:00:00:00:05' }], tpm: { persistent: true } };
@@ -167,11 +205,18 @@ describe('a backup and its restore', () => {
     ];
     const template = { metadata: { annotations }, spec: { domain: { devices }, volumes } };
     const dataVolumeTemplates = [{ metadata: { name: 'web-root' }, spec: { source: { blank: {} } } }];
-    const hashes = await tenant.addVmFrom({ metadata: tenant.at('web'), spec: { running: true, dataVolumeTemplates, template } });
+    const hashes = await tenant.addVmFrom({
+      metadata: tenant.at('web'),
+      spec: { running: true, dataVolumeTemplates, template },
+    });
     await tenant.client.create(VirtualMachineInstance.draft({ metadata: tenant.at('web'), spec: template.spec }));
     const { status } = await tenant.backUp();
     expect(status?.consistency).toBe('CrashConsistent');
-    expect(status?.warnings?.map(({ reason }) => reason)).toEqual(['GuestNotQuiesced', 'PersistentStateNotCarried', 'SecretsNotCarried']);
+    expect(status?.warnings?.map(({ reason }) => reason)).toEqual([
+      'GuestNotQuiesced',
+      'PersistentStateNotCarried',
+      'SecretsNotCarried',
+    ]);
 
     const restore = await tenant.restore('copy', { storageClassName: 'late' });
     const copy = await tenant.until(VirtualMachine, 'copy');
@@ -186,7 +231,10 @@ describe('a backup and its restore', () => {
     expect((await tenant.restore('web')).status?.failure?.reason).toBe('TargetExists');
     await tenant.client.delete(VirtualMachine, tenant.at('web'));
     await tenant.restore('again', { targetVMName: 'web', preserveIdentity: true });
-    expect((await tenant.until(VirtualMachine, 'web')).spec.template).toMatchObject({ metadata: { annotations }, spec: { domain: { devices } } });
+    expect((await tenant.until(VirtualMachine, 'web')).spec.template).toMatchObject({
+      metadata: { annotations },
+      spec: { domain: { devices } },
+    });
   });
 
   for (const { name, text } of upstreamManifests('kubevirt')) {
@@ -220,12 +268,20 @@ describe('a backup and its restore', () => {
 
     await tenant.client.delete(VMBackup, tenant.at('b'));
     await tenant.until(VMBackup, 'b', (backup) => conditionOf(backup, 'Ready')?.reason === 'InUse');
-    await tenant.client.create(VirtualMachine.draft({ ...vm, metadata: { ...vm.metadata, ...tenant.at('hashed-name') } }));
+    await tenant.client.create(
+      VirtualMachine.draft({ ...vm, metadata: { ...vm.metadata, ...tenant.at('hashed-name') } }),
+    );
     const done = await tenant.ended(VMRestore, 'synced');
-    expect([done.status?.phase, done.status?.restoredVMName, done.status?.vmManifest]).toEqual(['Ready', 'synced', undefined]);
+    expect([done.status?.phase, done.status?.restoredVMName, done.status?.vmManifest]).toEqual([
+      'Ready',
+      'synced',
+      undefined,
+    ]);
     expect(await tenant.hashesOf('hashed-name')).toEqual(hashes);
 
-    await tenant.backdate(VMRestore, 'forgotten', { vmManifestPublishedTime: timestamp(new Date(Date.now() - 24 * 3600_000)) });
+    await tenant.backdate(VMRestore, 'forgotten', {
+      vmManifestPublishedTime: timestamp(new Date(Date.now() - 24 * 3600_000)),
+    });
     const late = await tenant.ended(VMRestore, 'forgotten');
     expect([late.status?.failure?.reason, late.status?.vmManifest]).toEqual(['VMNotCreated', undefined]);
     await eventually(async () => expect(await tenant.names(DataVolume)).toEqual(done.status?.dataVolumes), PATIENCE);
@@ -242,9 +298,14 @@ describe('no silent loss', () => {
       { claim: 'data', content: sampleDisk('data', 1), storageClassName: UNSNAPSHOTTABLE_CLASS },
     ]);
     await tenant.startBackup('b');
-    await expectCleanFailure(tenant, 'DiskNotInSnapshot', /leaves out volume data \(claim data: .*VolumeSnapshotClass\)$/);
-    const series = `keelson_backup_failed{namespace="${tenant.namespace}",name="b",vm="web",reason="DiskNotInSnapshot"}`;
-    expect(await operator.metric(series)).toBe(1);
+    await expectCleanFailure(
+      tenant,
+      'DiskNotInSnapshot',
+      /leaves out volume data \(claim data: .*VolumeSnapshotClass\)$/,
+    );
+    const series = `keelson_backup_failure_timestamp_seconds{namespace="${tenant.namespace}",name="b",vm="web",reason="DiskNotInSnapshot"}`;
+    const { status } = await tenant.until(VMBackup, 'b');
+    expect(await operator.metric(series)).toBe(Date.parse(status?.failure?.time ?? '') / 1000);
   });
 
   test.concurrent.each([
@@ -302,12 +363,18 @@ describe('no silent loss', () => {
   test.concurrent('a missing VM, and a snapshot that never completes, have deadlines', async () => {
     const tenant = await Tenant.create(around);
     await tenant.startBackup('early');
-    await tenant.until(VMBackup, 'early', (backup) => conditionOf(backup, 'Ready')?.reason === 'VirtualMachineNotFound');
+    await tenant.until(
+      VMBackup,
+      'early',
+      (backup) => conditionOf(backup, 'Ready')?.reason === 'VirtualMachineNotFound',
+    );
     await tenant.backdate(VMBackup, 'early', { progress: { since: LONG_AGO } });
     expect((await tenant.ended(VMBackup, 'early')).status?.message).toMatch(/deadline.*VirtualMachine web/);
     expect((await tenant.restore('copy', { backupName: 'early' })).status?.failure?.reason).toBe('BackupUnusable');
 
-    await tenant.client.create(VirtualMachine.draft(vmWith(tenant.namespace, 'web', [{ name: 'root', dataVolume: { name: 'absent' } }])));
+    await tenant.client.create(
+      VirtualMachine.draft(vmWith(tenant.namespace, 'web', [{ name: 'root', dataVolume: { name: 'absent' } }])),
+    );
     await tenant.startBackup('b');
     await tenant.until(VMBackup, 'b', ({ status }) => !!status?.message?.includes('absent'));
     await tenant.backdate(VMBackup, 'b', { progress: { since: LONG_AGO } });
@@ -318,46 +385,64 @@ describe('no silent loss', () => {
     const { tenant, key } = await backedUp();
     await flipByte(tenant, key, 500_000);
     const checked = await tenant.restore('checked');
-    expect(checked.status?.failure).toMatchObject({ reason: 'BackupCorrupt', message: expect.stringMatching('volume root') });
+    expect(checked.status?.failure).toMatchObject({
+      reason: 'BackupCorrupt',
+      message: expect.stringMatching('volume root'),
+    });
     const unchecked = await tenant.restore('unchecked', { verify: false });
-    expect(unchecked.status?.failure).toMatchObject({ reason: 'ImportFailed', message: expect.stringMatching('failed \\d+ times') });
+    expect(unchecked.status?.failure).toMatchObject({
+      reason: 'ImportFailed',
+      message: expect.stringMatching('failed \\d+ times'),
+    });
     await eventually(async () => expect(await tenant.names(PersistentVolumeClaim)).toEqual(['web-root']), PATIENCE);
     expect(await tenant.names(VirtualMachine)).toEqual(['web']);
 
-    expect(conditionOf(await verify(tenant, '1'), 'Verified')).toMatchObject({ status: 'False', reason: 'BackupCorrupt' });
+    expect(conditionOf(await verify(tenant, '1'), 'Verified')).toMatchObject({
+      status: 'False',
+      reason: 'BackupCorrupt',
+    });
     await tenant.until(VMBackup, 'b', ({ status }) => status?.phase === 'Failed');
     await flipByte(tenant, key, 500_000);
     expect(conditionOf(await verify(tenant, '2'), 'Verified')?.status).toBe('True');
     await tenant.until(VMBackup, 'b', ({ status }) => status?.phase === 'Ready');
   });
 
-  test.concurrent('an edited manifest ConfigMap is replaced from the bucket, and Delete empties the bucket', async () => {
-    const tenant = await Tenant.create(around);
-    const bulky = { name: 'init', cloudInitNoCloud: { userData: '#'.repeat(20_000) } };
-    await tenant.addVmFrom(vmWith(tenant.namespace, 'web', [{ name: 'root', dataVolume: { name: 'root' } }, bulky]));
-    const { status, metadata } = await tenant.backUp('b', { deletionPolicy: 'Delete' });
-    const name = status?.manifestConfigMap ?? '';
-    const stored = (await minio.read(tenant.bucket, status?.vmManifestKey ?? '')).toString();
-    await tenant.client.patch(ConfigMap, tenant.at(name), { data: { 'manifest.json': '{}' } });
-    await tenant.until(ConfigMap, name, ({ data }) => data?.['manifest.json'] === stored);
+  test.concurrent(
+    'an edited manifest ConfigMap is replaced from the bucket, and Delete empties the bucket',
+    async () => {
+      const tenant = await Tenant.create(around);
+      const bulky = { name: 'init', cloudInitNoCloud: { userData: '#'.repeat(20_000) } };
+      await tenant.addVmFrom(vmWith(tenant.namespace, 'web', [{ name: 'root', dataVolume: { name: 'root' } }, bulky]));
+      const { status, metadata } = await tenant.backUp('b', { deletionPolicy: 'Delete' });
+      const name = status?.manifestConfigMap ?? '';
+      const stored = (await minio.read(tenant.bucket, status?.vmManifestKey ?? '')).toString();
+      await tenant.client.patch(ConfigMap, tenant.at(name), { data: { 'manifest.json': '{}' } });
+      await tenant.until(ConfigMap, name, ({ data }) => data?.['manifest.json'] === stored);
 
-    await tenant.client.delete(VMBackup, metadata);
-    await waitForGone(tenant.client, VMBackup, metadata, PATIENCE);
-    expect(await minio.keys(tenant.bucket)).toEqual([]);
-  });
+      await tenant.client.delete(VMBackup, metadata);
+      await waitForGone(tenant.client, VMBackup, metadata, PATIENCE);
+      expect(await minio.keys(tenant.bucket)).toEqual([]);
+    },
+  );
 });
 
 describe('an upload that is disturbed', () => {
   test.concurrent('shows progress, outlasts two hours, and survives a killed pod and a replaced exporter', async () => {
     const { tenant, hashes, backup, release } = await heldMidUpload();
-    expect(backup.status).toMatchObject({ phase: 'Provisioning', progress: { stage: 'Uploading', bytesTotal: 40 * MIB } });
+    expect(backup.status).toMatchObject({
+      phase: 'Provisioning',
+      progress: { stage: 'Uploading', bytesTotal: 40 * MIB },
+    });
     const { status } = await tenant.until(VirtualMachineExport, backup.status?.exportName ?? '');
     expect(Date.parse(status?.ttlExpirationTime ?? '') - Date.now()).toBeGreaterThan(2.5 * 3600_000);
 
     await Promise.all(around.node.running(tenant.namespace).map((pod) => pod.stop('SIGKILL')));
     await tenant.client.delete(Pod, tenant.at(status?.serviceName ?? ''));
     release();
-    expect((await tenant.ended(VMBackup, 'b')).status).toMatchObject({ phase: 'Ready', objects: [{ sha256: hashes['root'] }] });
+    expect((await tenant.ended(VMBackup, 'b')).status).toMatchObject({
+      phase: 'Ready',
+      objects: [{ sha256: hashes['root'] }],
+    });
     expect(await minio.unfinishedUploads(tenant.bucket)).toEqual([]);
   });
 
@@ -381,7 +466,11 @@ describe('a location', () => {
   test.concurrent('follows its Secret and CA bundle, and warns when it cannot be restored from', async () => {
     const tenant = await Tenant.create(around);
     const says = (phase: string, message: RegExp) =>
-      tenant.until(BackupStorageLocation, 'store', ({ status }) => status?.phase === phase && message.test(status.message ?? ''));
+      tenant.until(
+        BackupStorageLocation,
+        'store',
+        ({ status }) => status?.phase === phase && message.test(status.message ?? ''),
+      );
     await says('Ready', /^$/);
     await tenant.setKeys({ accessKeyId: 'a' });
     await says('Failed', /needs a value for secretKey/);
@@ -403,7 +492,12 @@ describe('a location', () => {
     await expect(tenant.addLocation({ endpoint: 'minio:9000' })).rejects.toThrow('spec.endpoint: must be a URL');
     await expect(tenant.addLocation({ prefix: 'a/../b' })).rejects.toThrow('spec.prefix');
     const schedule = (spec: object) =>
-      tenant.client.create(VMBackupSchedule.draft({ metadata: tenant.at('s'), spec: { schedule: '@daily', storageLocation: 'store', ...spec } }));
+      tenant.client.create(
+        VMBackupSchedule.draft({
+          metadata: tenant.at('s'),
+          spec: { schedule: '@daily', storageLocation: 'store', ...spec },
+        }),
+      );
     await expect(schedule({})).rejects.toThrow('set vmNames or selector');
     await expect(schedule({ selector: {}, timeZone: 'Mars/Olympus' })).rejects.toThrow('spec.timeZone');
     await tenant.startBackup('b');
@@ -413,39 +507,63 @@ describe('a location', () => {
   });
 });
 
-test.concurrent('a schedule catches up once, and retention removes old backups from the bucket but never the last good one', async () => {
-  const { tenant } = await tenantWithVm();
-  const spec = { schedule: '@yearly', storageLocation: 'store', vmNames: ['web', 'ghost'], retention: { keepLast: 1 } };
-  await tenant.client.create(VMBackupSchedule.draft({ metadata: tenant.at('yearly'), spec }));
-  await tenant.until(VMBackupSchedule, 'yearly', ({ status }) => !!status?.nextScheduleTime);
-  // Each of these has another latest time, and so another name for its backup.
-  const runOnce = async (schedule: string) => {
-    const before = await tenant.names(VMBackup);
-    await tenant.client.patch(VMBackupSchedule, tenant.at('yearly'), { spec: { schedule, suspend: true } });
-    await tenant.backdate(VMBackupSchedule, 'yearly', { lastScheduleTime: LONG_AGO });
-    await tenant.client.patch(VMBackupSchedule, tenant.at('yearly'), { spec: { suspend: false } });
-    const name = await eventually(async () => (await tenant.names(VMBackup)).find((found) => !before.includes(found)) ?? false, PATIENCE);
-    return tenant.ended(VMBackup, name as string);
-  };
-  const month = ((new Date().getUTCMonth() + 6) % 12) + 1;
-  const first = await runOnce(`0 0 1 ${month} *`);
-  await tenant.addLocation({ bucket: 'nowhere' });
-  const failed = await runOnce(`0 0 2 ${month} *`);
-  const behind = await tenant.until(VMBackupSchedule, 'yearly', ({ status }) => !!status?.vms?.every((vm) => vm.lastFailure));
-  expect(behind.status?.vms).toEqual([
-    { name: 'ghost', lastFailure: 'VirtualMachineNotFound' },
-    { name: 'web', lastFailure: 'BucketNotFound', lastGoodBackup: first.metadata.name, lastGoodTime: first.status?.startTime },
-  ]);
-  expect(await operator.metric(`keelson_backup_schedule_last_failed{namespace="${tenant.namespace}",name="yearly",vm="web"}`)).toBe(1);
+test.concurrent(
+  'a schedule catches up once, and retention removes old backups from the bucket but never the last good one',
+  async () => {
+    const { tenant } = await tenantWithVm();
+    const spec = {
+      schedule: '@yearly',
+      storageLocation: 'store',
+      vmNames: ['web', 'ghost'],
+      retention: { keepLast: 1 },
+    };
+    await tenant.client.create(VMBackupSchedule.draft({ metadata: tenant.at('yearly'), spec }));
+    await tenant.until(VMBackupSchedule, 'yearly', ({ status }) => !!status?.nextScheduleTime);
+    // Each of these has another latest time, and so another name for its backup.
+    const runOnce = async (schedule: string) => {
+      const before = await tenant.names(VMBackup);
+      await tenant.client.patch(VMBackupSchedule, tenant.at('yearly'), { spec: { schedule, suspend: true } });
+      await tenant.backdate(VMBackupSchedule, 'yearly', { lastScheduleTime: LONG_AGO });
+      await tenant.client.patch(VMBackupSchedule, tenant.at('yearly'), { spec: { suspend: false } });
+      const name = await eventually(
+        async () => (await tenant.names(VMBackup)).find((found) => !before.includes(found)) ?? false,
+        PATIENCE,
+      );
+      return tenant.ended(VMBackup, name as string);
+    };
+    const month = ((new Date().getUTCMonth() + 6) % 12) + 1;
+    const first = await runOnce(`0 0 1 ${month} *`);
+    await tenant.addLocation({ bucket: 'nowhere' });
+    const failed = await runOnce(`0 0 2 ${month} *`);
+    const behind = await tenant.until(
+      VMBackupSchedule,
+      'yearly',
+      ({ status }) => !!status?.vms?.every((vm) => vm.lastFailure),
+    );
+    expect(behind.status?.vms).toEqual([
+      { name: 'ghost', lastFailure: 'VirtualMachineNotFound' },
+      {
+        name: 'web',
+        lastFailure: 'BucketNotFound',
+        lastGoodBackup: first.metadata.name,
+        lastGoodTime: first.status?.startTime,
+      },
+    ]);
+    expect(
+      await operator.metric(
+        `keelson_backup_schedule_last_failed{namespace="${tenant.namespace}",name="yearly",vm="web"}`,
+      ),
+    ).toBe(1);
 
-  await tenant.addLocation();
-  const last = await runOnce(`0 0 3 ${month} *`);
-  await waitForGone(tenant.client, VMBackup, first.metadata, PATIENCE);
-  expect(await tenant.names(VMBackup)).toEqual([failed.metadata.name, last.metadata.name]);
-  const keys = await minio.keys(tenant.bucket);
-  expect(keys).toContain(last.status?.vmManifestKey);
-  expect(keys.filter((key) => !key.startsWith(last.status?.folder ?? ''))).toEqual([]);
-});
+    await tenant.addLocation();
+    const last = await runOnce(`0 0 3 ${month} *`);
+    await waitForGone(tenant.client, VMBackup, first.metadata, PATIENCE);
+    expect(await tenant.names(VMBackup)).toEqual([failed.metadata.name, last.metadata.name]);
+    const keys = await minio.keys(tenant.bucket);
+    expect(keys).toContain(last.status?.vmManifestKey);
+    expect(keys.filter((key) => !key.startsWith(last.status?.folder ?? ''))).toEqual([]);
+  },
+);
 
 describe('at rest', () => {
   test('the operator writes nothing', async () => {

@@ -5,7 +5,7 @@ import { ConfigMap, Secret } from '@keelson/api/core';
 import { VirtualMachine } from '@keelson/api/kubevirt';
 import { secretData, type Client } from '@keelson/reconcile-kit';
 import { runStandIn, waitFor, type ControlPlane } from '@keelson/testing';
-import { createVm, sampleDisk, sha256Of, Virtualization, VIRTUALIZATION_KINDS, vmWith } from '@keelson/testing/kubevirt';
+import { createVm, sampleDisk, Virtualization, VIRTUALIZATION_KINDS, vmWith } from '@keelson/testing/kubevirt';
 import { Minio, type MinioOptions } from '@keelson/testing/minio';
 import { claimOf, volumesOf } from '../src/shared/virtual-machines.ts';
 import { JobNode } from './job-node.ts';
@@ -44,7 +44,11 @@ export class Tenant {
   readonly bucket: string;
 
   static async create(around: Surroundings, location: Spec<typeof BackupStorageLocation> = {}): Promise<Tenant> {
-    const tenant = new Tenant(around, await around.plane.namespace(), location.bucket ?? (await around.minio.createBucket()));
+    const tenant = new Tenant(
+      around,
+      await around.plane.namespace(),
+      location.bucket ?? (await around.minio.createBucket()),
+    );
     await tenant.addLocation(location);
     return tenant;
   }
@@ -76,14 +80,19 @@ export class Tenant {
 
   /** Takes claim names by volume name, and gives the disks' hashes by volume name. */
   async addVm(name: string, claims: Record<string, string>, mebibytes = 3): Promise<Record<string, string>> {
-    const volumes = Object.entries(claims).map(([volume, claimName]) => ({ name: volume, persistentVolumeClaim: { claimName } }));
+    const volumes = Object.entries(claims).map(([volume, claimName]) => ({
+      name: volume,
+      persistentVolumeClaim: { claimName },
+    }));
     return this.addVmFrom(vmWith(this.namespace, name, volumes), mebibytes);
   }
 
   async addVmFrom(vm: BodyOf<typeof VirtualMachine>, mebibytes = 3): Promise<Record<string, string>> {
     const disks = volumesOf(vm.spec).flatMap((volume) => {
       const claim = claimOf(volume);
-      return claim ? [{ volume: volume.name, claim, content: sampleDisk(claim, mebibytes), storageClassName: CLASS }] : [];
+      return claim
+        ? [{ volume: volume.name, claim, content: sampleDisk(claim, mebibytes), storageClassName: CLASS }]
+        : [];
     });
     const placed = { ...vm, metadata: { ...vm.metadata, namespace: this.namespace } };
     await createVm(this.client, this.around.virtualization, placed, disks);
@@ -91,11 +100,15 @@ export class Tenant {
   }
 
   startBackup(name: string, spec: Spec<typeof VMBackup> = {}): Promise<VMBackup> {
-    return this.client.create(VMBackup.draft({ metadata: this.at(name), spec: { vmName: 'web', storageLocation: 'store', ...spec } }));
+    return this.client.create(
+      VMBackup.draft({ metadata: this.at(name), spec: { vmName: 'web', storageLocation: 'store', ...spec } }),
+    );
   }
 
   startRestore(name: string, spec: Spec<typeof VMRestore> = {}): Promise<VMRestore> {
-    return this.client.create(VMRestore.draft({ metadata: this.at(name), spec: { backupName: 'b', targetVMName: name, ...spec } }));
+    return this.client.create(
+      VMRestore.draft({ metadata: this.at(name), spec: { backupName: 'b', targetVMName: name, ...spec } }),
+    );
   }
 
   /** Gives the backup once it is Ready or has failed. */
@@ -124,12 +137,7 @@ export class Tenant {
 
   /** What the VM's claims hold now, by volume name. */
   async hashesOf(vmName: string): Promise<Record<string, string>> {
-    const hashes: Record<string, string> = {};
-    for (const volume of volumesOf((await this.until(VirtualMachine, vmName)).spec)) {
-      const claim = claimOf(volume);
-      if (claim) hashes[volume.name] = await sha256Of(this.around.virtualization.disks.path(this.namespace, claim));
-    }
-    return hashes;
+    return this.around.virtualization.hashesOf(await this.until(VirtualMachine, vmName));
   }
 
   /** Moves a deadline into the past, so that no test has to wait for one. */

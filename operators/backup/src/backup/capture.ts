@@ -11,7 +11,13 @@ import {
 import { invalid, listed, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
 import { diskFile } from '../format/layout.ts';
-import { FORMAT_VERSION, MAX_DISKS, MAX_MANIFEST_BYTES, type DiskSource, type ManifestDraft } from '../format/manifest.ts';
+import {
+  FORMAT_VERSION,
+  MAX_DISKS,
+  MAX_MANIFEST_BYTES,
+  type DiskSource,
+  type ManifestDraft,
+} from '../format/manifest.ts';
 import { sum } from '../shared/sum.ts';
 import { claimOf, volumesOf } from '../shared/virtual-machines.ts';
 import { consistencyOf, uncarriedState } from './warnings.ts';
@@ -60,7 +66,8 @@ function missingDisks(vm: CapturedVm, { snapshot, content, instance }: Captured)
   const excluded = snapshot.status?.snapshotVolumes?.excludedVolumes ?? [];
   const taken = (name: string): boolean =>
     !excluded.includes(name) && (content.spec.volumeBackups ?? []).some(({ volumeName }) => volumeName === name);
-  const described = (volume: VmVolume, why: string): string => `volume ${volume.name} (claim ${claimOf(volume)}: ${why})`;
+  const described = (volume: VmVolume, why: string): string =>
+    `volume ${volume.name} (claim ${claimOf(volume)}: ${why})`;
   return [
     ...volumes
       .filter((volume) => claimOf(volume) && !taken(volume.name))
@@ -73,7 +80,11 @@ function missingDisks(vm: CapturedVm, { snapshot, content, instance }: Captured)
 }
 
 /** One for each claim, however many volumes use it. */
-function disksOf(volumes: readonly VmVolume[], backups: readonly VolumeBackup[], compression: Compression): DiskSource[] {
+function disksOf(
+  volumes: readonly VmVolume[],
+  backups: readonly VolumeBackup[],
+  compression: Compression,
+): DiskSource[] {
   return [...Map.groupBy(volumes, claimOf)].flatMap(([claimName, users]) => {
     const volumeNames = users.map(({ name }) => name);
     const [first = ''] = volumeNames;
@@ -99,8 +110,10 @@ function definitionOf({ metadata, spec, status }: CapturedVm): CapturedVm {
   const { name, namespace, labels } = metadata;
   const { 'kubectl.kubernetes.io/last-applied-configuration': _, ...annotations } = metadata.annotations ?? {};
   // What was inferred from a volume cannot be inferred from its restored copy.
-  const resolved = (matcher: typeof spec.preference, found: NonNullable<typeof status>['preferenceRef']): typeof matcher =>
-    matcher && !matcher.name && found?.name ? { name: found.name, kind: found.kind } : matcher;
+  const resolved = (
+    matcher: typeof spec.preference,
+    found: NonNullable<typeof status>['preferenceRef'],
+  ): typeof matcher => (matcher && !matcher.name && found?.name ? { name: found.name, kind: found.kind } : matcher);
   const definition = {
     apiVersion: VirtualMachine.apiVersion,
     kind: VirtualMachine.kind,
@@ -116,7 +129,8 @@ function definitionOf({ metadata, spec, status }: CapturedVm): CapturedVm {
 
 function withinLimits(draft: ManifestDraft): E.Either<Failure, ManifestDraft> {
   const { length } = draft.disks;
-  if (length > MAX_DISKS) return E.left(invalid('VMTooLarge', `the VM has ${length} disks; a backup holds ${MAX_DISKS}`));
+  if (length > MAX_DISKS)
+    return E.left(invalid('VMTooLarge', `the VM has ${length} disks; a backup holds ${MAX_DISKS}`));
   const bytes = Buffer.byteLength(JSON.stringify(draft, undefined, 2)) + (length + 1) * MEASUREMENT_BYTES;
   const message = `the VM's definition takes ${bytes} bytes, and may take ${MAX_MANIFEST_BYTES}; move inline data to a Secret`;
   return bytes > MAX_MANIFEST_BYTES ? E.left(invalid('VMTooLarge', message)) : E.right(draft);

@@ -18,16 +18,19 @@ import type { BackupRun } from './run.ts';
 import { BACKUP_STAGES } from './stages.ts';
 import { verifyIfAsked } from './verification.ts';
 
-const { VirtualMachineExport, VirtualMachineInstance, VirtualMachineSnapshot, VirtualMachineSnapshotContent } = kubevirt;
+const { VirtualMachineExport, VirtualMachineInstance, VirtualMachineSnapshot, VirtualMachineSnapshotContent } =
+  kubevirt;
 
 const gauges: readonly ObjectGauge<VMBackup>[] = [
   {
-    name: 'keelson_backup_failed',
-    help: '1 for each VMBackup that failed, or that verification found damaged.',
+    name: 'keelson_backup_failure_timestamp_seconds',
+    help: 'When each bad VMBackup failed, or was found damaged.',
     labelNames: ['vm', 'reason'],
     samples: (backup) => {
       const defect = defectOf(backup);
-      return defect ? [{ value: 1, labels: { vm: backup.spec.vmName, reason: defect.reason } }] : [];
+      const { failure, verification } = backup.status ?? {};
+      const value = Date.parse((failure ?? verification)?.time ?? takenAt(backup)) / 1000;
+      return defect ? [{ value, labels: { vm: backup.spec.vmName, reason: defect.reason } }] : [];
     },
   },
   {

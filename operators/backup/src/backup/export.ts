@@ -12,7 +12,9 @@ const EXPORT_LABEL = 'keelson.dev/export';
 const EXPORTER_PORT = 8443;
 
 export const exporterServices = watched(Service, { labels: { matchLabels: { [OPERATOR_LABEL]: 'backup' } } });
-export const podsByExport = index(ourPods, ({ metadata }) => [`${metadata.namespace}/${metadata.labels?.[EXPORT_LABEL]}`]);
+export const podsByExport = index(ourPods, ({ metadata }) => [
+  `${metadata.namespace}/${metadata.labels?.[EXPORT_LABEL]}`,
+]);
 
 /** Short, because KubeVirt may drop a disk when `<export>-<claim>` exceeds 63 characters. */
 export function exportNameFor(backupUid: string): string {
@@ -29,11 +31,17 @@ export interface Links extends Pick<ExporterSettings, 'ca' | 'urls'> {
   readonly serviceName: string;
 }
 
-export function linksOf({ metadata, status }: VirtualMachineExport, disks: readonly DiskSource[]): E.Either<Failure, Links> {
+export function linksOf(
+  { metadata, status }: VirtualMachineExport,
+  disks: readonly DiskSource[],
+): E.Either<Failure, Links> {
   const { phase, links, tokenSecretRef, serviceName, conditions = [] } = status ?? {};
-  if (!phase) return E.left(waiting('ExportHasNoStatus', `export ${metadata.name} has no status; ${whyNoStatus(disks)}`));
+  if (!phase)
+    return E.left(waiting('ExportHasNoStatus', `export ${metadata.name} has no status; ${whyNoStatus(disks)}`));
   if (phase !== 'Ready' || !links?.internal || !tokenSecretRef || !serviceName) {
-    const causes = conditions.flatMap((condition) => (condition.status === 'True' ? [] : condition.message || condition.reason || []));
+    const causes = conditions.flatMap((condition) =>
+      condition.status === 'True' ? [] : condition.message || condition.reason || [],
+    );
     const why = causes.join('; ') || 'it restores each disk into a claim, which counts against the quota';
     return E.left(waiting('ExportNotReady', `export ${metadata.name} is ${phase}: ${why}`));
   }
@@ -44,7 +52,9 @@ export function linksOf({ metadata, status }: VirtualMachineExport, disks: reado
   const unlinked = disks
     .filter(({ claimName }) => !rawUrl(claimName))
     .map(({ claimName, volumeNames }) => {
-      const why = formatsOf(claimName) ? 'it holds files, not a disk image' : whyNoLink(`${metadata.name}-${claimName}`);
+      const why = formatsOf(claimName)
+        ? 'it holds files, not a disk image'
+        : whyNoLink(`${metadata.name}-${claimName}`);
       return `volume ${volumeNames.join(', ')} (claim ${claimName}: ${why})`;
     });
   if (unlinked.length > 0)

@@ -25,7 +25,12 @@ export function intactText(copy: ConfigMap | undefined, manifestSha256: string |
 }
 
 /** The status of a whole backup, whether it was taken here or found in a bucket. */
-export function statusFrom(backupName: string, folder: string, manifest: Manifest, text: string): StatusPatch<VMBackup> {
+export function statusFrom(
+  backupName: string,
+  folder: string,
+  manifest: Manifest,
+  text: string,
+): StatusPatch<VMBackup> {
   const { startTime, completionTime, consistency, warnings, compression, disks } = manifest;
   return {
     startTime,

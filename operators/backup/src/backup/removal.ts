@@ -69,7 +69,10 @@ function untilUnused({ ctx, object: { metadata } }: BackupRun): Step<unknown> {
 /** Losing a namespace is what backups are for. And two VMBackups can stand for one backup. */
 function mustStay({ ctx, object: { metadata }, status }: BackupRun): Step<boolean> {
   return pipe(
-    allOf([ctx.call((client) => client.get(Namespace, { name: metadata.namespace })), ctx.list(VMBackup, metadata.namespace)]),
+    allOf([
+      ctx.call((client) => client.get(Namespace, { name: metadata.namespace })),
+      ctx.list(VMBackup, metadata.namespace),
+    ]),
     TE.map(
       ([namespace, backups]) =>
         !namespace ||

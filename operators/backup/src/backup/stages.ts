@@ -75,7 +75,9 @@ function contentOf(
   { metadata: { namespace }, status }: kubevirt.VirtualMachineSnapshot,
 ): Step<kubevirt.VirtualMachineSnapshotContent | undefined> {
   const name = status?.virtualMachineSnapshotContentName;
-  return name ? ctx.call((client) => client.get(VirtualMachineSnapshotContent, { namespace, name })) : TE.right(undefined);
+  return name
+    ? ctx.call((client) => client.get(VirtualMachineSnapshotContent, { namespace, name }))
+    : TE.right(undefined);
 }
 
 function notReady({ metadata, status }: kubevirt.VirtualMachineSnapshot): Step<never> {
@@ -97,7 +99,9 @@ function pinDraft(
   const metadata = { name: childName(object.metadata, 'draft') };
   return pipe(
     ctx.call((client) => client.get(VirtualMachineInstance, { namespace, name: object.spec.vmName })),
-    TE.flatMapEither((instance) => draftManifest({ ...object, status: run.status }, { snapshot: taken, content, instance })),
+    TE.flatMapEither((instance) =>
+      draftManifest({ ...object, status: run.status }, { snapshot: taken, content, instance }),
+    ),
     TE.tap((draft) => ctx.children.apply(ConfigMap.draft({ metadata, data: { [DRAFT_KEY]: JSON.stringify(draft) } }))),
     TE.map(({ consistency, warnings, disks }): Stage => {
       run.set({ consistency, warnings: warnings.length > 0 ? warnings : undefined });
@@ -135,7 +139,9 @@ function awaitExport(run: BackupRun): Step<Stage> {
       const silence = { since: progress.since, seconds: EXPORT_STATUS_SECONDS, reason: 'ExportTimedOut' };
       return pipe(
         existing(run, VirtualMachineSnapshot, snapshotName),
-        TE.filterOrElse(Boolean, () => invalid('WorkLost', `snapshot ${snapshotName} was removed while the backup ran`)),
+        TE.filterOrElse(Boolean, () =>
+          invalid('WorkLost', `snapshot ${snapshotName} was removed while the backup ran`),
+        ),
         TE.flatMap(() =>
           ctx.children.ensure(VirtualMachineExport, { name }, () =>
             exportOf(name, snapshotName, 2 * seconds + TTL_MARGIN_SECONDS),
@@ -175,7 +181,12 @@ function uploadOutcome(run: BackupRun, draft: ManifestDraft, seconds: number): S
   const keepRunning = pipe(
     exporterOf(run, draft),
     TE.flatMap(({ tokenSecret, ...exporter }) =>
-      transfer(run, name, { upload: { folder: status.folder ?? '', draft, exporter } }, { seconds, tokenSecret, meter: run }),
+      transfer(
+        run,
+        name,
+        { upload: { folder: status.folder ?? '', draft, exporter } },
+        { seconds, tokenSecret, meter: run },
+      ),
     ),
   );
   return pipe(
@@ -184,14 +195,19 @@ function uploadOutcome(run: BackupRun, draft: ManifestDraft, seconds: number): S
       job
         ? pipe(
             jobState(ctx, job),
-            TE.flatMap(({ type }) => (type === 'running' || type === 'starting' ? keepRunning : awaitJob(ctx, settings, job, run))),
+            TE.flatMap(({ type }) =>
+              type === 'running' || type === 'starting' ? keepRunning : awaitJob(ctx, settings, job, run),
+            ),
           )
         : keepRunning,
     ),
   );
 }
 
-function exporterOf(run: BackupRun, { disks }: ManifestDraft): Step<ExporterSettings & { readonly tokenSecret?: string }> {
+function exporterOf(
+  run: BackupRun,
+  { disks }: ManifestDraft,
+): Step<ExporterSettings & { readonly tokenSecret?: string }> {
   const { object, ctx, status } = run;
   if (disks.length === 0) return TE.right({ ca: '', urls: {}, addresses: [] });
   const name = status.exportName;
@@ -205,7 +221,12 @@ function exporterOf(run: BackupRun, { disks }: ManifestDraft): Step<ExporterSett
     TE.flatMapEither((vmExport) => linksOf(vmExport, disks)),
     TE.bind('service', ({ serviceName }) => ctx.get(exporterServices, serviceName)),
     TE.bind('pods', () => ctx.lookup(podsByExport, `${object.metadata.namespace}/${name}`)),
-    TE.map(({ ca, urls, tokenSecret, service, pods }) => ({ ca, urls, tokenSecret, addresses: addressesOf(service, pods) })),
+    TE.map(({ ca, urls, tokenSecret, service, pods }) => ({
+      ca,
+      urls,
+      tokenSecret,
+      addresses: addressesOf(service, pods),
+    })),
     TE.filterOrElse(
       ({ addresses }) => addresses.length > 0,
       () => waiting('ExportNotReady', `export ${name} has no running pod`),

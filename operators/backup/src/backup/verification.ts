@@ -58,7 +58,10 @@ export function verifyIfAsked(run: BackupRun, manifestText: string): Step<E.Eith
     run.progress.stage === 'Verifying' ? TE.right(undefined) : run.enter('Verifying'),
     TE.flatMap(() => readBack(run, request, manifestText)),
     TE.matchE(stopped, () => {
-      run.ctx.setCondition(VERIFIED, true, { reason: 'ChecksumsMatch', message: 'every disk was read back and unpacked' });
+      run.ctx.setCondition(VERIFIED, true, {
+        reason: 'ChecksumsMatch',
+        message: 'every disk was read back and unpacked',
+      });
       return conclude(E.right({}));
     }),
   );

@@ -11,7 +11,10 @@ const WHY_NOT_FROZEN: Readonly<Record<string, string>> = {
 };
 
 export function consistencyOf({ status }: VirtualMachineSnapshot): Pick<Manifest, 'consistency' | 'warnings'> {
-  const seen = [...(status?.sourceIndications ?? []).map(({ indication }) => indication), ...(status?.indications ?? [])];
+  const seen = [
+    ...(status?.sourceIndications ?? []).map(({ indication }) => indication),
+    ...(status?.indications ?? []),
+  ];
   if (!seen.includes('Online')) return { consistency: 'Offline', warnings: [] };
   const why = seen.map((indication) => WHY_NOT_FROZEN[indication]).find(Boolean);
   if (!why && seen.includes('GuestAgent')) return { consistency: 'Quiesced', warnings: [] };
@@ -26,7 +29,9 @@ function secretsOf({ volumes = [], accessCredentials = [] }: InstanceSpec): (str
       const references = [cloudInit?.secretRef, cloudInit?.networkDataSecretRef, sysprep?.secret];
       return [...references.map((reference) => reference?.name), secret?.secretName, containerDisk?.imagePullSecret];
     }),
-    ...accessCredentials.map(({ sshPublicKey, userPassword }) => (sshPublicKey ?? userPassword)?.source.secret?.secretName),
+    ...accessCredentials.map(
+      ({ sshPublicKey, userPassword }) => (sshPublicKey ?? userPassword)?.source.secret?.secretName,
+    ),
   ];
 }
 
@@ -61,6 +66,9 @@ export function uncarriedState(spec: VirtualMachineSpec, snapshotted: readonly s
       'claims behind ephemeral volumes',
       volumes.map(({ ephemeral }) => ephemeral?.persistentVolumeClaim?.claimName),
     ),
-    ...needs('DefinitionsNotCarried', 'instance types and preferences', [spec.instancetype?.name, spec.preference?.name]),
+    ...needs('DefinitionsNotCarried', 'instance types and preferences', [
+      spec.instancetype?.name,
+      spec.preference?.name,
+    ]),
   ];
 }

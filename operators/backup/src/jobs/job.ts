@@ -19,7 +19,11 @@ export interface JobPlan {
 }
 
 export function transferJob(plan: JobPlan, settings: Settings): BodyOf<typeof Job> {
-  const labels = { [OPERATOR_LABEL]: 'backup', [TRANSFER_LABEL]: plan.name, 'app.kubernetes.io/name': 'keelson-transfer' };
+  const labels = {
+    [OPERATOR_LABEL]: 'backup',
+    [TRANSFER_LABEL]: plan.name,
+    'app.kubernetes.io/name': 'keelson-transfer',
+  };
   return {
     metadata: { name: plan.name },
     spec: {
@@ -58,8 +62,6 @@ function container({ transferImage, transferPullPolicy, transferResources }: Set
     image: transferImage,
     imagePullPolicy: transferPullPolicy,
     command: ['node', '/app/dist/transfer.mjs', TASK_FOLDER, TERMINATION_FILE],
-    // Blocks are compressed on this pool, which has four threads by default.
-    env: [{ name: 'UV_THREADPOOL_SIZE', value: '8' }],
     resources: { requests: asText(transferResources.requests), limits: asText(transferResources.limits) },
     terminationMessagePath: TERMINATION_FILE,
     volumeMounts: [{ name: 'task', mountPath: TASK_FOLDER, readOnly: true }],

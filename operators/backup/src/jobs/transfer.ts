@@ -108,7 +108,9 @@ export function retryLater(ctx: AnyContext, name: string): <A>(step: Step<A>) =>
         if (failure.type !== 'Invalid' || !job) return TE.left(failure);
         const since = conditionOf(job, 'Failed')?.lastTransitionTime ?? job.metadata.creationTimestamp;
         const left = msLeft({ since, seconds: RETRY_AFTER_SECONDS });
-        return left > 0 ? TE.left(waiting(failure.reason, failure.message, left)) : runAgain(ctx, name, failure.message);
+        return left > 0
+          ? TE.left(waiting(failure.reason, failure.message, left))
+          : runAgain(ctx, name, failure.message);
       }),
     ),
   );

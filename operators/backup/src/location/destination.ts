@@ -37,7 +37,11 @@ export function namespaceFolder({ prefix }: Spec, namespace: string): string {
   return `${[trimmedPrefix(prefix), namespace].filter(Boolean).join('/')}/`;
 }
 
-export function unrestorableBecause({ endpoint, insecureSkipTLSVerify, caBundleConfigMapRef }: Spec): string | undefined {
+export function unrestorableBecause({
+  endpoint,
+  insecureSkipTLSVerify,
+  caBundleConfigMapRef,
+}: Spec): string | undefined {
   if (!insecureSkipTLSVerify || caBundleConfigMapRef || /^http:/i.test(endpoint ?? '')) return undefined;
   return 'CDI cannot skip TLS verification, so a restore fails unless the certificate is publicly trusted; set spec.caBundleConfigMapRef';
 }

@@ -23,7 +23,9 @@ export function planImport(
   existing: readonly VMBackup[],
 ): ImportPlan {
   const names = new Set(existing.map(({ metadata }) => metadata.name));
-  const folders = new Set(existing.map(({ spec, status }) => (spec.importFrom ? folderOf(spec.importFrom) : status?.folder)));
+  const folders = new Set(
+    existing.map(({ spec, status }) => (spec.importFrom ? folderOf(spec.importFrom) : status?.folder)),
+  );
   const drafts: Draft[] = [];
   const problems = [...listing.problems];
   let found = 0;
@@ -46,7 +48,10 @@ export function planImport(
     };
     drafts.push(
       ConfigMap.draft({ ...copy, metadata: { ...copy.metadata, namespace, ...marks } }),
-      VMBackup.draft({ metadata: { namespace, name }, spec: { vmName, storageLocation, compression, importFrom: key } }),
+      VMBackup.draft({
+        metadata: { namespace, name },
+        spec: { vmName, storageLocation, compression, importFrom: key },
+      }),
     );
   }
   return { drafts, found, problems };

@@ -32,7 +32,9 @@ export function backupSource(reader: Reader, name: string): Step<BackupSource> {
           (copy) => intactText(copy, manifestSha256),
           () => waiting('VMBackupNotReady', `waiting for VMBackup ${name} to fetch its manifest again`),
         ),
-        TE.flatMapEither((text) => E.mapLeft((problem: string) => invalid('BackupUnusable', problem))(parseManifest(text))),
+        TE.flatMapEither((text) =>
+          E.mapLeft((problem: string) => invalid('BackupUnusable', problem))(parseManifest(text)),
+        ),
         TE.map((manifest) => ({ backup, folder, manifest })),
       );
     }),

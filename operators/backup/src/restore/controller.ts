@@ -51,13 +51,17 @@ function discardDisks({ ctx, object, status }: RestoreRun): Step<unknown> {
   return pipe(
     ctx.children.list(DataVolume),
     ifNotInstalled([]),
-    TE.map((volumes) => volumes.map(({ metadata }) => metadata.name).filter((name) => status.dataVolumes?.includes(name))),
+    TE.map((volumes) =>
+      volumes.map(({ metadata }) => metadata.name).filter((name) => status.dataVolumes?.includes(name)),
+    ),
     TE.flatMap((names): Step<unknown> => {
       if (names.length === 0) return TE.right(undefined);
       return pipe(
         ctx.call((client) => client.list(VirtualMachine, { namespace })),
         TE.map((vms) => new Set(vms.flatMap(({ spec }) => claimsOf(spec)))),
-        TE.flatMap((used) => allOf(names.filter((name) => !used.has(name)).map((name) => ctx.children.remove(DataVolume, { name })))),
+        TE.flatMap((used) =>
+          allOf(names.filter((name) => !used.has(name)).map((name) => ctx.children.remove(DataVolume, { name }))),
+        ),
       );
     }),
   );

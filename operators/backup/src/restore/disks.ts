@@ -17,7 +17,9 @@ const DEFAULT_CLASS_ANNOTATIONS = [
 /** The class that CDI will choose. */
 export function storageClassFor({ spec }: VMRestore, classes: readonly StorageClass[]): StorageClass | undefined {
   if (spec.storageClassName) return classes.find(({ metadata }) => metadata.name === spec.storageClassName);
-  return DEFAULT_CLASS_ANNOTATIONS.flatMap((key) => classes.filter(({ metadata }) => metadata.annotations?.[key] === 'true'))[0];
+  return DEFAULT_CLASS_ANNOTATIONS.flatMap((key) =>
+    classes.filter(({ metadata }) => metadata.annotations?.[key] === 'true'),
+  )[0];
 }
 
 export function planDataVolume(
@@ -45,7 +47,9 @@ export function shareImported({ status }: DataVolume): number {
 
 /** CDI's own words, less the query of any URL, which may be a signature. */
 export function complaintOf(volume: DataVolume): string {
-  const unmet = ['Running', 'Bound'].map((type) => conditionOf(volume, type)).filter((found) => found?.status !== 'True');
+  const unmet = ['Running', 'Bound']
+    .map((type) => conditionOf(volume, type))
+    .filter((found) => found?.status !== 'True');
   const said = unmet.map((condition) => condition?.message).find(Boolean) ?? '';
   return said.replaceAll(/\?[^\s"]*X-Amz-[^\s"]*/g, '');
 }

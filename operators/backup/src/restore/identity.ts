@@ -50,7 +50,10 @@ function unpinned(key: string, value: string): string | undefined {
 export function withoutSharedLabels(labels: StringMap = {}, original: string, target: string): Changed<StringMap> {
   const renamed = Object.keys(labels).filter((key) => labels[key] === original && target.length <= 63);
   const dropped = Object.entries(labels).filter(([key]) => !renamed.includes(key));
-  const shown = listed(dropped.map(([key, value]) => `${key}=${value}`), 12);
+  const shown = listed(
+    dropped.map(([key, value]) => `${key}=${value}`),
+    12,
+  );
   return {
     value: Object.fromEntries(renamed.map((key) => [key, target])),
     notes: noteIf(
@@ -63,7 +66,9 @@ export function withoutSharedLabels(labels: StringMap = {}, original: string, ta
 export function withoutMachineIdentity({ hostname, domain, ...rest }: InstanceSpec): Changed<InstanceSpec> {
   const { firmware, devices } = domain ?? {};
   const interfaces = devices?.interfaces?.map((nic) => ({ ...nic, macAddress: undefined }));
-  const cloudInit = (rest.volumes ?? []).flatMap((volume) => volume.cloudInitNoCloud ?? volume.cloudInitConfigDrive ?? []);
+  const cloudInit = (rest.volumes ?? []).flatMap(
+    (volume) => volume.cloudInitNoCloud ?? volume.cloudInitConfigDrive ?? [],
+  );
   return {
     value: {
       ...rest,

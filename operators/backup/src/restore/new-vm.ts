@@ -41,7 +41,10 @@ export function dataVolumeName({ metadata, spec }: VMRestore, { file, volumeName
 }
 
 /** The VM to create, halted and on its own disks. */
-export function planVm(restore: VMRestore, manifest: Manifest): E.Either<Failure, Changed<BodyOf<typeof VirtualMachine>>> {
+export function planVm(
+  restore: VMRestore,
+  manifest: Manifest,
+): E.Either<Failure, Changed<BodyOf<typeof VirtualMachine>>> {
   const { metadata, spec: original } = manifest.virtualMachine;
   const { targetVMName: name, preserveIdentity } = restore.spec;
   const diskOf = (volume: VmVolume): StoredDisk | undefined =>
@@ -49,7 +52,12 @@ export function planVm(restore: VMRestore, manifest: Manifest): E.Either<Failure
   const uncovered = volumesOf(original).filter((volume) => volume.hostDisk ?? (claimOf(volume) && !diskOf(volume)));
   if (uncovered.length > 0) {
     const names = listed(uncovered.map((volume) => volume.name));
-    return E.left(invalid('BackupIncomplete', `the backup has no image of volume ${names}, so the new VM would write to the original's disk`));
+    return E.left(
+      invalid(
+        'BackupIncomplete',
+        `the backup has no image of volume ${names}, so the new VM would write to the original's disk`,
+      ),
+    );
   }
 
   const volumes = original.template?.spec?.volumes
@@ -102,16 +110,22 @@ function withNewIdentity(
 function repointed(volume: VmVolume, name: string): VmVolume {
   const { dataVolume, persistentVolumeClaim } = volume;
   if (dataVolume) return { ...volume, dataVolume: { ...dataVolume, name } };
-  return persistentVolumeClaim ? { ...volume, persistentVolumeClaim: { ...persistentVolumeClaim, claimName: name } } : volume;
+  return persistentVolumeClaim
+    ? { ...volume, persistentVolumeClaim: { ...persistentVolumeClaim, claimName: name } }
+    : volume;
 }
 
 function withoutBookkeeping(marks: StringMap = {}): StringMap {
-  return Object.fromEntries(Object.entries(marks).filter(([key]) => !BOOKKEEPING.some((prefix) => key.startsWith(prefix))));
+  return Object.fromEntries(
+    Object.entries(marks).filter(([key]) => !BOOKKEEPING.some((prefix) => key.startsWith(prefix))),
+  );
 }
 
 function renamed(labels: StringMap, original: string, target: string): StringMap {
   const fits = target.length <= 63;
-  return Object.fromEntries(Object.entries(labels).map(([key, value]) => [key, value === original && fits ? target : value]));
+  return Object.fromEntries(
+    Object.entries(labels).map(([key, value]) => [key, value === original && fits ? target : value]),
+  );
 }
 
 /** The captured revision died with the snapshot, and a restored volume has no labels to infer from. */

@@ -27,7 +27,10 @@ export function complainsOfRegion(message: string): boolean {
 }
 
 function encodeSegment(segment: string): string {
-  return encodeURIComponent(segment).replaceAll(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+  return encodeURIComponent(segment).replaceAll(
+    /[!'()*]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
 }
 
 /** A presigned URL is computed here, without a request. It opens this one object, for `seconds`. */

@@ -62,7 +62,11 @@ function prepare(run: RestoreRun): Step<Stage> {
 }
 
 /** Runs a stage under a deadline that grows with the disks. */
-function copying(run: RestoreRun, reason: string, work: (inputs: Inputs, seconds: number) => Step<unknown>): Step<unknown> {
+function copying(
+  run: RestoreRun,
+  reason: string,
+  work: (inputs: Inputs, seconds: number) => Step<unknown>,
+): Step<unknown> {
   const { ctx, object, settings } = run;
   return pipe(
     sameBackup(run, backupSource(ctx, object.spec.backupName)),

@@ -32,7 +32,10 @@ function findVm({ ctx, object }: RestoreRun, name: string): Step<VirtualMachine 
 }
 
 function targetExists(name: string): Failure {
-  return invalid('TargetExists', `spec.targetVMName: VirtualMachine ${name} exists, and is never overwritten; choose another name`);
+  return invalid(
+    'TargetExists',
+    `spec.targetVMName: VirtualMachine ${name} exists, and is never overwritten; choose another name`,
+  );
 }
 
 function refuseIfThere(run: RestoreRun, name: string, failure: Failure): Step<unknown> {
@@ -72,7 +75,9 @@ export function createVm(run: RestoreRun, manifest: Manifest): Step<Stage> {
     claimsOf(spec).some((claim) => status.dataVolumes?.includes(claim));
   return pipe(
     TE.fromEither(planVm(object, manifest)),
-    TE.flatMap(({ value }) => (isFromWorkspace(object.metadata) ? awaitFromWorkspace(run, value) : createHere(run, value))),
+    TE.flatMap(({ value }) =>
+      isFromWorkspace(object.metadata) ? awaitFromWorkspace(run, value) : createHere(run, value),
+    ),
     TE.filterOrElse(isOurs, () => targetExists(targetVMName)),
     TE.tap((vm) => handOverDisks(run, vm, manifest)),
     TE.map((): Stage => {

@@ -14,7 +14,11 @@ const bySchedule = index(VMBackup, ({ metadata: { namespace, labels } }) =>
   labels?.[SCHEDULE_LABEL] ? [`${namespace}/${labels[SCHEDULE_LABEL]}`] : [],
 );
 
-function perVm(name: string, help: string, valueOf: (vm: ScheduledVmState) => number | undefined): ObjectGauge<VMBackupSchedule> {
+function perVm(
+  name: string,
+  help: string,
+  valueOf: (vm: ScheduledVmState) => number | undefined,
+): ObjectGauge<VMBackupSchedule> {
   return {
     name: `keelson_backup_schedule_${name}`,
     help,
@@ -32,8 +36,12 @@ export const scheduleController = controller(VMBackupSchedule, {
   // Backups are no children: they outlive their schedule.
   uses: [may(['create', 'patch', 'delete'], VMBackup)],
   gauges: [
-    perVm('stale', '1 when two scheduled times have passed without a good backup of the VM.', (vm) => (vm.stale ? 1 : 0)),
-    perVm('last_failed', "1 when the VM's latest backup failed, or the VM is missing.", (vm) => (vm.lastFailure ? 1 : 0)),
+    perVm('stale', '1 when two scheduled times have passed without a good backup of the VM.', (vm) =>
+      vm.stale ? 1 : 0,
+    ),
+    perVm('last_failed', "1 when the VM's latest backup failed, or the VM is missing.", (vm) =>
+      vm.lastFailure ? 1 : 0,
+    ),
     perVm('last_success_timestamp_seconds', "When the VM's newest good backup was taken.", ({ lastGoodTime }) =>
       lastGoodTime === undefined ? undefined : Date.parse(lastGoodTime) / 1000,
     ),
@@ -42,7 +50,10 @@ export const scheduleController = controller(VMBackupSchedule, {
     const { spec, metadata } = schedule;
     const now = new Date();
     const afterMs = Math.min(MAX_TIMER_MS, runAfter(spec, now).getTime() - now.getTime());
-    const tooMany = invalid('TooManyVMs', `spec.selector: a schedule covers at most ${MAX_SCHEDULED_VMS} VMs; split it`);
+    const tooMany = invalid(
+      'TooManyVMs',
+      `spec.selector: a schedule covers at most ${MAX_SCHEDULED_VMS} VMs; split it`,
+    );
     return pipe(
       allOf([ctx.list(knownVms, metadata.namespace), ctx.lookup(bySchedule, `${metadata.namespace}/${metadata.name}`)]),
       TE.filterOrElse(

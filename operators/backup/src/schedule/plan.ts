@@ -78,7 +78,9 @@ function currentRun(
   if (schedule.spec.suspend) return { lastScheduleTime, queued: [] };
   const made = new Set(backups.map(({ metadata }) => metadata.name));
   const stillWaiting = new Set(waiting);
-  const queued = present.filter((vm) => stillWaiting.has(vm) && !made.has(backupName(schedule, vm, lastScheduleTime ?? '')));
+  const queued = present.filter(
+    (vm) => stillWaiting.has(vm) && !made.has(backupName(schedule, vm, lastScheduleTime ?? '')),
+  );
   const due = nextRun(schedule, lastScheduleTime);
   if (queued.length > 0 || active.length > 0 || due > now) return { lastScheduleTime, queued };
   const latest = new Date(Math.max(due.getTime(), latestRun(schedule, now).getTime()));

@@ -9,11 +9,17 @@ const FAILED_KEPT = 3;
 const HOURS: Readonly<Record<string, number>> = { h: 1, d: 24, w: 7 * 24 };
 
 export function newestFirst(backups: readonly VMBackup[]): VMBackup[] {
-  return backups.toSorted((left, right) => Date.parse(takenAt(right)) - Date.parse(takenAt(left)) || byAge(right, left));
+  return backups.toSorted(
+    (left, right) => Date.parse(takenAt(right)) - Date.parse(takenAt(left)) || byAge(right, left),
+  );
 }
 
 /** Of one VM's backups, those to remove. One that holds data goes only when a newer one is good. */
-export function expired(backups: readonly VMBackup[], { keepLast = Infinity, maxAge }: Retention = {}, now: Date): VMBackup[] {
+export function expired(
+  backups: readonly VMBackup[],
+  { keepLast = Infinity, maxAge }: Retention = {},
+  now: Date,
+): VMBackup[] {
   const maxAgeMs = maxAge ? Number.parseInt(maxAge) * (HOURS[maxAge.slice(-1)] ?? 1) * 3600_000 : Infinity;
   let newerGood = 0;
   let newerFailed = 0;

@@ -101,7 +101,10 @@ export function cleaningUpAfterFailure<T extends Subject>(
 }
 
 /** The kit tells Pending from Provisioning by children, which some stages only read. */
-export function summarize({ phase, message, reason }: Verdict, { status }: Subject): Pick<RunStatus, 'phase' | 'message'> {
+export function summarize(
+  { phase, message, reason }: Verdict,
+  { status }: Subject,
+): Pick<RunStatus, 'phase' | 'message'> {
   const begun = (status?.progress?.stage ?? 'Preparing') !== 'Preparing';
   const shown: Phase = phase === 'Pending' && begun ? 'Provisioning' : phase;
   return { phase: shown, message: message || (phase === 'Ready' ? undefined : reason) };

@@ -1,4 +1,5 @@
-import { promisify } from 'node:util';
+import type { Duplex } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import * as zlib from 'node:zlib';
 import type { Compression } from '@keelson/api/backup';
 
@@ -9,7 +10,7 @@ export const BLOCK_BYTES = 2 * MIB;
 export const MAX_FRAME_BYTES = BLOCK_BYTES + BLOCK_BYTES / 128;
 
 export interface Codec {
-  compress(block: Buffer): Promise<Buffer>;
+  compressor(): Duplex;
   /** For the all-zero block, which is compressed once and written many times. */
   compressTightly(block: Buffer): Buffer;
   /** A frame that unpacks to nothing, as near to `bytes` long as the format allows. */
@@ -17,10 +18,9 @@ export interface Codec {
 }
 
 const { ZSTD_c_compressionLevel, ZSTD_c_checksumFlag } = zlib.constants;
-const zstdCompress = promisify(zlib.zstdCompress);
-const gzip = promisify(zlib.gzip);
-// With room for the whole frame, a block needs one trip to the thread pool and no copy.
+// With room for the whole frame, the thread pool never waits for the main thread to take output.
 const chunkSize = MAX_FRAME_BYTES;
+// Level 2 comes within an eighth of the size of zstd's default, in half its time.
 const zstdOptions = { chunkSize, params: { [ZSTD_c_compressionLevel]: 2, [ZSTD_c_checksumFlag]: 1 } };
 
 export const ZSTD_SKIPPABLE_MAGIC = 0x184d2a50;
@@ -30,9 +30,24 @@ function fillerOf(bytes: number, smallest: number): Buffer {
   return Buffer.alloc(Math.max(smallest, Math.min(bytes, MAX_FILLER_BYTES)));
 }
 
+/** Compresses the first `length` bytes of `room`, which holds a whole frame, and gives the frame in their place. */
+export async function compressInPlace(codec: Codec, room: Buffer, length: number): Promise<Buffer> {
+  const pieces: Buffer<ArrayBuffer>[] = [];
+  const compressor = codec.compressor().on('data', (piece: Buffer<ArrayBuffer>) => pieces.push(piece));
+  await finished(compressor.end(room.subarray(0, length)));
+  let filled = 0;
+  for (const piece of pieces) {
+    room.set(piece, filled);
+    filled += piece.length;
+  }
+  // Frees zlib's buffer now. The garbage collector would let dozens of them pile up.
+  for (const { buffer } of pieces) if (buffer.byteLength === chunkSize) buffer.transfer(0);
+  return room.subarray(0, filled);
+}
+
 export const CODECS: Readonly<Record<Compression, Codec>> = {
   zstd: {
-    compress: (block) => zstdCompress(block, zstdOptions),
+    compressor: () => zlib.createZstdCompress(zstdOptions),
     compressTightly: (block) => zlib.zstdCompressSync(block, zstdOptions),
     filler: (bytes) => {
       const frame = fillerOf(bytes, 8);
@@ -42,7 +57,7 @@ export const CODECS: Readonly<Record<Compression, Codec>> = {
     },
   },
   gzip: {
-    compress: (block) => gzip(block, { chunkSize, level: 1 }),
+    compressor: () => zlib.createGzip({ chunkSize, level: 1 }),
     compressTightly: (block) => zlib.gzipSync(block, { level: 9 }),
     // RFC 1952: a header with one extra field of zeros, an empty last block, and a checksum and length of zero.
     filler: (bytes) => {

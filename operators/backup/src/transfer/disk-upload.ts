@@ -112,8 +112,8 @@ class PartSender {
     const stream = this.#stream;
     const md5 = createHash('md5');
     async function* content(): AsyncGenerator<Buffer> {
-      for (let left = ContentLength; left > 0; ) {
-        const bytes = await stream.take(left);
+      for (let left = ContentLength; left > 0;) {
+        const bytes = Buffer.from(await stream.take(left));
         left -= bytes.length;
         md5.update(bytes);
         yield bytes;

@@ -21,10 +21,10 @@ export function transient(reason: string, message: string): TransferError {
   return new TransferError(reason, message, false);
 }
 
-export function textOf(error: unknown, field: 'message' | 'name' | 'code' = 'message'): string {
-  const value = isRecord(error) ? error[field] : undefined;
-  if (typeof value === 'string' && value !== '') return value;
-  return field === 'message' ? textOf(error, 'code') || 'unknown error' : '';
+/** A failure to connect to any of a host's addresses has only a code. */
+export function textOf(error: unknown): string {
+  const { message, code } = isRecord(error) ? error : {};
+  return [message, code].find((part): part is string => typeof part === 'string' && part !== '') ?? 'unknown error';
 }
 
 export interface Circumstances {

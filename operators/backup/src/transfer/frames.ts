@@ -1,6 +1,5 @@
 import type { Hash } from 'node:crypto';
-import { availableParallelism } from 'node:os';
-import { BLOCK_BYTES, type Codec } from './codecs.ts';
+import { BLOCK_BYTES, compressInPlace, MAX_FRAME_BYTES, type Codec } from './codecs.ts';
 import { permanent, type Circumstances } from './errors.ts';
 import { readToEnd, type RangedSource } from './resumable.ts';
 import { formatMistakenFor } from './signatures.ts';
@@ -12,30 +11,37 @@ export interface RawPosition {
 }
 
 export interface Frame {
+  /** Overwritten once the next frame has been asked for. */
   readonly bytes: Buffer;
   readonly end: RawPosition;
 }
 
-/** More than the cores, so that none idles while the main thread reads; bounded for memory's sake. */
-export const BLOCKS_IN_FLIGHT = Math.min(availableParallelism() + 2, 10);
+/** A block at the start of a buffer that is large enough for its frame. */
+interface Block {
+  readonly room: Buffer;
+  readonly length: number;
+}
+
+/** Keeps the thread pool's four threads busy, which is about as much as the main thread can read and hash. */
+const BLOCKS_IN_FLIGHT = 6;
 const ZEROS = Buffer.alloc(BLOCK_BYTES);
 
-/** Cuts chunks into blocks. Each is taken from `spare` if possible, and the caller may return it there. */
-async function* blocksOf(chunks: AsyncIterable<Buffer>, spare: Buffer[]): AsyncGenerator<Buffer> {
-  let block: Buffer | undefined;
-  let filled = 0;
+/** Cuts chunks into blocks. Their buffers are taken from `spare` if possible. */
+async function* blocksOf(chunks: AsyncIterable<Buffer>, spare: Buffer[]): AsyncGenerator<Block> {
+  let room: Buffer | undefined;
+  let length = 0;
   for await (const chunk of chunks) {
-    for (let used = 0; used < chunk.length; ) {
-      block ??= spare.pop() ?? Buffer.allocUnsafeSlow(BLOCK_BYTES);
-      const copied = chunk.copy(block, filled, used);
+    for (let used = 0; used < chunk.length;) {
+      room ??= spare.pop() ?? Buffer.allocUnsafeSlow(MAX_FRAME_BYTES);
+      const copied = chunk.copy(room, length, used, used + BLOCK_BYTES - length);
       used += copied;
-      filled += copied;
-      if (filled < BLOCK_BYTES) continue;
-      yield block;
-      [block, filled] = [undefined, 0];
+      length += copied;
+      if (length < BLOCK_BYTES) continue;
+      yield { room, length };
+      [room, length] = [undefined, 0];
     }
   }
-  if (block) yield block.subarray(0, filled);
+  if (room) yield { room, length };
 }
 
 /** The disk from `start` on, as compressed frames in order. Blocks are compressed side by side on the thread pool. */
@@ -46,27 +52,29 @@ export async function* framesOf(
   circumstances: Circumstances,
 ): AsyncGenerator<Frame> {
   const hash = start.hash.copy();
+  const zeroFrame = codec.compressTightly(ZEROS);
   const spare: Buffer[] = [];
-  const inFlight: Promise<Frame>[] = [];
-  let zeroFrame: Buffer | undefined;
+  const inFlight: { room: Buffer; bytes: Promise<Buffer>; end: RawPosition }[] = [];
   let { offset } = start;
 
-  const compress = async (block: Buffer, end: RawPosition): Promise<Frame> => {
-    const bytes = block.equals(ZEROS) ? (zeroFrame ??= codec.compressTightly(ZEROS)) : await codec.compress(block);
-    spare.push(block);
-    return { bytes, end };
-  };
-
-  for await (const block of blocksOf(readToEnd(disk, offset, circumstances), spare)) {
-    if (offset === 0) refuseDisguised(disk, block);
-    offset += block.length;
-    const frame = compress(block, { offset, hash: hash.update(block).copy() });
-    // Its failure is reported when its turn comes.
-    frame.catch(() => undefined);
-    inFlight.push(frame);
-    if (inFlight.length >= BLOCKS_IN_FLIGHT) yield* inFlight.splice(0, 1);
+  async function* handOver(count: number): AsyncGenerator<Frame> {
+    for (const { room, bytes, end } of inFlight.splice(0, count)) {
+      yield { bytes: await bytes, end };
+      spare.push(room);
+    }
   }
-  yield* inFlight;
+
+  for await (const { room, length } of blocksOf(readToEnd(disk, offset, circumstances), spare)) {
+    const raw = room.subarray(0, length);
+    if (offset === 0) refuseDisguised(disk, raw);
+    offset += length;
+    const end = { offset, hash: hash.update(raw).copy() };
+    const bytes = raw.equals(ZEROS) ? Promise.resolve(zeroFrame) : compressInPlace(codec, room, length);
+    // Its failure is reported when its turn comes.
+    bytes.catch(() => undefined);
+    if (inFlight.push({ room, bytes, end }) === BLOCKS_IN_FLIGHT) yield* handOver(1);
+  }
+  yield* handOver(inFlight.length);
 }
 
 function refuseDisguised({ name }: RangedSource, firstBlock: Buffer): void {

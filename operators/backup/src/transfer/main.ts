@@ -1,6 +1,6 @@
 // Usage: transfer.mjs <folder with the task and its secrets> <file for the termination message>
 
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as protocol from '../format/protocol.ts';
 import { fetchManifest, list, remove } from './catalogue.ts';
@@ -12,6 +12,7 @@ import { verify } from './verify.ts';
 
 const { FILES, EXIT_PERMANENT, MAX_TERMINATION_BYTES } = protocol;
 const PROGRESS_INTERVAL_MS = 2000;
+const PROCESS_STATUS = '/proc/self/status';
 const MAX_FAILURE_LENGTH = 1200;
 const [folder = '.', terminationFile] = process.argv.slice(2);
 
@@ -59,16 +60,26 @@ async function perform(task: protocol.Task, session: Session): Promise<protocol.
 
 async function run(signal: AbortSignal): Promise<protocol.Outcome> {
   const task = readTask();
-  const circumstances = { patienceMs: task.patienceSeconds * 1000, signal, notice: (notice: string) => log({ notice }) };
+  const circumstances = {
+    patienceMs: task.patienceSeconds * 1000,
+    signal,
+    notice: (notice: string) => log({ notice }),
+  };
   const store = new Store(task.store, readCredentials, circumstances);
   return perform(task, { store, circumstances, progress: progressLogger() });
+}
+
+/** Linux counts the parent's memory into `maxRSS`, and has the process's own peak in this file. */
+function peakResidentMiB(): number {
+  const status = existsSync(PROCESS_STATUS) ? readFileSync(PROCESS_STATUS, 'utf8') : '';
+  return Math.ceil(Number(/^VmHWM:\s*(\d+)/m.exec(status)?.[1] ?? process.resourceUsage().maxRSS) / 1024);
 }
 
 function finish(outcome: protocol.Outcome, exitCode: number): void {
   const text = JSON.stringify(outcome);
   const fits = Buffer.byteLength(text) <= MAX_TERMINATION_BYTES;
   if (terminationFile) writeFileSync(terminationFile, fits ? text : JSON.stringify({ inLog: true }));
-  log({ peakResidentMiB: Math.ceil(process.resourceUsage().maxRSS / 1024), outcome });
+  log({ peakResidentMiB: peakResidentMiB(), outcome });
   // An abandoned download must not keep the pod alive.
   process.stdout.write('', () => process.exit(exitCode));
 }

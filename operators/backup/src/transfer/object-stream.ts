@@ -55,7 +55,7 @@ export class ObjectStream {
     return this.rawBytesLeft === 0 && this.#carry.length === 0;
   }
 
-  /** Between one and `most` bytes. Past the end of the disk it gives filler, which unpacks to nothing. */
+  /** Between one and `most` bytes, valid until the next call. Past the end of the disk it gives filler, which unpacks to nothing. */
   async take(most: number): Promise<Buffer> {
     if (this.ended) this.#carry = this.#origin.codec.filler(most);
     else if (this.#carry.length === 0) await this.#nextFrame();
@@ -67,7 +67,7 @@ export class ObjectStream {
   }
 
   mark(): Mark {
-    return { raw: this.#raw, carry: this.#carry, sizeBytes: this.#sizeBytes, hash: this.#hash.copy() };
+    return { raw: this.#raw, carry: Buffer.from(this.#carry), sizeBytes: this.#sizeBytes, hash: this.#hash.copy() };
   }
 
   measure(): Measurement {

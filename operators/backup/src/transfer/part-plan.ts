@@ -19,7 +19,7 @@ export const S3_PART_LIMITS: PartLimits = {
 };
 
 const MEMORY_FOR_PARTS = 60 * MIB;
-const MAX_BUFFERS = 6;
+const MAX_BUFFERS = 5;
 
 /**
  * Parts are held in memory, where they can be sent side by side and sent again. That carries only so much, so an

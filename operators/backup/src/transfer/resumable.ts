@@ -31,7 +31,8 @@ export async function* readToEnd(
     try {
       for await (const chunk of body) {
         offset += chunk.length;
-        if (offset > size) throw permanent('SourceChanged', `${name} is longer than the ${size} bytes that it announced`);
+        if (offset > size)
+          throw permanent('SourceChanged', `${name} is longer than the ${size} bytes that it announced`);
         patience.progressed();
         yield chunk;
       }

@@ -8,14 +8,14 @@ export const UPLOAD_GONE = 'UploadGone';
 
 /** Client errors that a second attempt can cure. */
 const PASSING = /^(RequestTimeout|RequestTimeTooSkewed|BadDigest|IncompleteBody|OperationAborted|SlowDown)/;
-const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
+const UNTRUSTED = /certificate/;
 
 /** Says what went wrong in terms of the BackupStorageLocation's fields. */
 export function explainStoreError(error: unknown, action: string, { endpoint, bucket }: StoreSettings): TransferError {
   if (error instanceof TransferError) return error;
   const said = `cannot ${action} in bucket ${bucket} at ${endpoint}: ${textOf(error).slice(0, 500)}`;
   if (!(error instanceof S3ServiceException)) {
-    return UNTRUSTED.test(textOf(error, 'code'))
+    return UNTRUSTED.test(textOf(error))
       ? permanent('UntrustedEndpoint', `${said}; check the location's spec.endpoint and spec.caBundleConfigMapRef`)
       : transient('StoreUnreachable', `${said}; the endpoint must be reachable from pods of this namespace`);
   }

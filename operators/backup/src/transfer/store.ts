@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import { rootCertificates } from 'node:tls';
 import * as s3 from '@aws-sdk/client-s3';
 import { isRecord } from '@keelson/api';
+import { constVoid } from 'fp-ts/lib/function.js';
 import type { StoreSettings } from '../format/protocol.ts';
 import { patiently, permanent, transient, type Circumstances } from './errors.ts';
 import type { RangedSource } from './resumable.ts';
@@ -30,6 +31,9 @@ const IDLE_TIMEOUT_MS = 300_000;
 /** Within the pod's grace period. */
 const ABORT_TIMEOUT_MS = 20_000;
 
+/** Its warnings are about retries, which are ours, and would land among the lines that the operator reads. */
+const SILENT = { debug: constVoid, info: constVoid, warn: constVoid, error: constVoid };
+
 function connect({ endpoint, region, ca, insecure }: StoreSettings, credentials: () => Credentials): s3.S3Client {
   const trust = { ...(ca && { ca: [...rootCertificates, ca] }), rejectUnauthorized: !insecure };
   const client = new s3.S3Client({
@@ -40,6 +44,7 @@ function connect({ endpoint, region, ca, insecure }: StoreSettings, credentials:
     credentials: () => Promise.resolve({ ...credentials(), expiration: new Date(Date.now() + 6 * 60_000) }),
     defaultsMode: 'standard',
     maxAttempts: 1,
+    logger: SILENT,
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
     expectContinueHeader: false,
@@ -165,8 +170,10 @@ export class Store {
 
   /** Works after the program has been told to stop. */
   async abortUpload(upload: Upload): Promise<void> {
-    const aborting = this.#once(`abort uploading ${upload.Key}`, AbortSignal.timeout(ABORT_TIMEOUT_MS), (Bucket, options) =>
-      this.#client.send(new s3.AbortMultipartUploadCommand({ Bucket, ...upload }), options),
+    const aborting = this.#once(
+      `abort uploading ${upload.Key}`,
+      AbortSignal.timeout(ABORT_TIMEOUT_MS),
+      (Bucket, options) => this.#client.send(new s3.AbortMultipartUploadCommand({ Bucket, ...upload }), options),
     );
     await unless(UPLOAD_GONE, aborting);
   }

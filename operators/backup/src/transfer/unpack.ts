@@ -36,7 +36,7 @@ async function* zstdFrames(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer
     filled -= start;
   }
   for await (const chunk of chunks) {
-    for (let used = 0; used < chunk.length; ) {
+    for (let used = 0; used < chunk.length;) {
       const copied = chunk.copy(window, filled, used);
       used += copied;
       filled += copied;
@@ -59,7 +59,7 @@ function frameLength(bytes: Buffer): number | undefined {
   const contentSizeBytes = [singleSegment, 2, 4, 8][descriptor >> 6] ?? 0;
   const dictionaryBytes = [0, 1, 2, 4][descriptor & 3] ?? 0;
   const checksumBytes = descriptor & 4;
-  for (let at = 5 + (1 - singleSegment) + dictionaryBytes + contentSizeBytes; at + 3 <= bytes.length; ) {
+  for (let at = 5 + (1 - singleSegment) + dictionaryBytes + contentSizeBytes; at + 3 <= bytes.length;) {
     const header = bytes.readUIntLE(at, 3);
     at += 3 + (((header >> 1) & 3) === RLE_BLOCK ? 1 : header >> 3);
     if (header & 1) return within(at + checksumBytes);

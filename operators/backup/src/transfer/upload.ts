@@ -23,7 +23,8 @@ export async function upload(
   const queue: { key: string; state: Measurement | RangedSource }[] = [];
   for (const { file, claimName } of draft.disks) {
     const key = folder + file;
-    const state = (await finishedEarlier(store, key)) ?? withinLimit(await exportedDisk(access, claimName, circumstances));
+    const state =
+      (await finishedEarlier(store, key)) ?? withinLimit(await exportedDisk(access, claimName, circumstances));
     queue.push({ key, state });
   }
 

@@ -1,7 +1,7 @@
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
-import { byteCount, compression, GROUP_VERSION, progressColumns, runStatus, sha256, unchanged } from './shared.ts';
+import { byteCount, compression, GROUP_VERSION, progressColumns, runStatus, sha256 } from './shared.ts';
 
 /** Give it a new value to have a backup read back and compared with its checksums. */
 export const VERIFY_ANNOTATION = 'keelson.dev/verify';
@@ -49,10 +49,13 @@ export const VMBackup = defineKind({
       importFrom: s
         .string({ maxLength: 1024, pattern: MANIFEST_KEY })
         .optional()
+        .immutable()
         .doc('The key of a manifest in the bucket. The object then stands for that backup, and takes no new one.')
         .extension(),
     })
-    .rule(unchanged('importFrom'), 'is immutable: create another VMBackup', { fieldPath: '.importFrom' }),
+    .rule('has(self.importFrom) == has(oldSelf.importFrom)', 'is immutable: create another VMBackup', {
+      fieldPath: '.importFrom',
+    }),
   status: {
     ...runStatus,
     snapshotName: s.string().optional().doc('The VirtualMachineSnapshot. It is removed when the backup ends.'),

@@ -60,8 +60,3 @@ export const progressColumns: readonly Column[] = [
   { name: 'Stage', type: 'string', jsonPath: '.status.progress.stage' },
   { name: 'Percent', type: 'integer', jsonPath: '.status.progress.percent' },
 ];
-
-/** CEL that keeps an optional field from being set, changed or cleared. */
-export function unchanged(field: string): string {
-  return `self.?${field} == oldSelf.?${field}`;
-}

@@ -19,6 +19,8 @@ export interface FaultScenario {
   create(plane: ControlPlane, namespace: string, patience: WaitOptions): Promise<unknown>;
   /** Deletes them, and waits until they are gone. */
   remove(plane: ControlPlane, namespace: string, patience: WaitOptions): Promise<unknown>;
+  /** For children whose names differ from run to run: a name that does not. */
+  nameOf?(child: KubeObject): string;
   /** What must be the same about a child in each run. By default its name, labels and content; undefined leaves it out. */
   essence?(child: KubeObject, usual: object): unknown;
 }

@@ -82,7 +82,7 @@ export class Stage {
     const described = (await this.#list()).map((child) => {
       const usual = { ...child, metadata: { labels: child.metadata.labels }, status: undefined };
       return [
-        `${child.kind} ${keyOf(child.metadata)}`,
+        `${child.kind} ${this.#scenario.nameOf?.(child) ?? keyOf(child.metadata)}`,
         this.#scenario.essence ? this.#scenario.essence(child, usual) : usual,
       ];
     });

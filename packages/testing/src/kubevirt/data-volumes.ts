@@ -32,8 +32,11 @@ async function advance({ disks, signal }: World, client: Client, volume: DataVol
   if (!volume.status?.phase) {
     const metadata = { namespace, name, ownerReferences: ownedBy(volume) };
     const resources = { requests: { storage: String(capacity) } };
-    await client.apply(PersistentVolumeClaim.draft({ metadata, spec: { accessModes: ['ReadWriteOnce'], ...storage, resources } }));
-    const storageClass = storage.storageClassName && (await client.get(StorageClass, { name: storage.storageClassName }));
+    await client.apply(
+      PersistentVolumeClaim.draft({ metadata, spec: { accessModes: ['ReadWriteOnce'], ...storage, resources } }),
+    );
+    const storageClass =
+      storage.storageClassName && (await client.get(StorageClass, { name: storage.storageClassName }));
     const delayed = storageClass && storageClass.volumeBindingMode === 'WaitForFirstConsumer';
     const idle = delayed && !(BIND_IMMEDIATELY_ANNOTATION in annotations);
     return { phase: idle ? 'WaitForFirstConsumer' : 'ImportScheduled', claimName: name, progress: 'N/A' };

@@ -36,7 +36,12 @@ export class ExportServer {
 
   static async start(serviceHost: string, address = '127.0.0.1'): Promise<ExportServer> {
     const authority = await issueCertificate({ commonName: 'export', isAuthority: true, lifetimeMs: LIFETIME_MS });
-    const request = { commonName: 'exporter', hosts: [serviceHost], usages: ['server'], lifetimeMs: LIFETIME_MS } as const;
+    const request = {
+      commonName: 'exporter',
+      hosts: [serviceHost],
+      usages: ['server'],
+      lifetimeMs: LIFETIME_MS,
+    } as const;
     const exporter = new ExportServer(authority.cert, createServer(await issueCertificate(request, authority)));
     await once(exporter.#server.listen(0, address), 'listening');
     return exporter;

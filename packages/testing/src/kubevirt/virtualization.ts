@@ -3,7 +3,7 @@ import { DataVolume } from '@keelson/api/cdi';
 import * as kubevirt from '@keelson/api/kubevirt';
 import { defineOperator, type Operator } from '@keelson/reconcile-kit';
 import { dataVolumeController } from './data-volumes.ts';
-import { Disks } from './disks.ts';
+import { Disks, sha256Of } from './disks.ts';
 import type { ExportServer, ReadFault } from './export-server.ts';
 import { exportController } from './exports.ts';
 import { snapshotController } from './snapshots.ts';
@@ -55,6 +55,16 @@ export class Virtualization implements World {
     const faults = this.#faults.get(`${namespace}/${claim}`) ?? [];
     this.#faults.set(`${namespace}/${claim}`, faults);
     return faults;
+  }
+
+  /** The SHA-256 of what each of a VM's claims holds now, by volume name. */
+  async hashesOf({ metadata, spec }: kubevirt.VirtualMachine): Promise<Record<string, string>> {
+    const hashes: Record<string, string> = {};
+    for (const { name, dataVolume, persistentVolumeClaim } of spec.template?.spec?.volumes ?? []) {
+      const claim = dataVolume?.name ?? persistentVolumeClaim?.claimName;
+      if (claim) hashes[name] = await sha256Of(this.disks.path(metadata.namespace, claim));
+    }
+    return hashes;
   }
 
   stop(): void {

@@ -1,0 +1,215 @@
+# Written by `make generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: backupstoragelocations.virtualization.k8c.io
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: virtualization.k8c.io
+  scope: Namespaced
+  names:
+    kind: BackupStorageLocation
+    listKind: BackupStorageLocationList
+    plural: backupstoragelocations
+    singular: backupstoragelocation
+    categories:
+      - keelson
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Ready')].status
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Bucket
+          type: string
+          jsonPath: .spec.bucket
+        - name: Endpoint
+          type: string
+          jsonPath: .spec.endpoint
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Ready')].reason
+          priority: 1
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Ready')].message
+          priority: 1
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              properties:
+                provider:
+                  type: string
+                  enum:
+                    - s3
+                  description: The kind of store.
+                bucket:
+                  type: string
+                  minLength: 3
+                  maxLength: 255
+                  pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+                  description: The name of a bucket that already exists.
+                endpoint:
+                  type: string
+                  maxLength: 1024
+                  description: The URL of the store, without the bucket, such as `https://minio.example.com:9000`. Empty means AWS.
+                region:
+                  type: string
+                  maxLength: 63
+                  pattern: ^([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?$
+                  description: The region that requests are signed for. Empty means `us-east-1`.
+                prefix:
+                  type: string
+                  maxLength: 512
+                  description: A folder in the bucket, so that locations can share one.
+                credentialsSecretRef:
+                  type: string
+                  minLength: 1
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                  description: A Secret in this namespace with the keys `accessKeyId` and `secretKey`.
+                caBundleConfigMapRef:
+                  type: string
+                  maxLength: 253
+                  pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                  description: A ConfigMap in this namespace. Each of its values is PEM, trusted beside the public authorities.
+                insecureSkipTLSVerify:
+                  type: boolean
+                  description: Accepts any certificate in Keelson's own Jobs. CDI always verifies, so a restore still needs the CA bundle.
+                import:
+                  type: object
+                  properties:
+                    fromNamespace:
+                      type: string
+                      minLength: 1
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      description: The namespace that wrote the backups. Defaults to this one.
+                  description: Creates a VMBackup for each whole backup in the bucket that has none. It runs once, and again when this spec or the annotation `keelson.dev/import` changes. Keelson addition.
+              required:
+                - provider
+                - bucket
+                - credentialsSecretRef
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  enum:
+                    - Pending
+                    - Provisioning
+                    - Ready
+                    - Failed
+                    - Deleting
+                  description: Where the object is in its life.
+                message:
+                  type: string
+                  description: What it is waiting for, or why it failed.
+                import:
+                  type: object
+                  properties:
+                    request:
+                      type: string
+                      description: A digest of what asked for this import.
+                    cursor:
+                      type: string
+                      description: The last manifest that was read, while more remain.
+                    found:
+                      type: integer
+                      format: int32
+                      minimum: 0
+                      description: Readable backups in the bucket.
+                    unreadable:
+                      type: integer
+                      format: int32
+                      minimum: 0
+                      description: Manifests that are damaged, or from a later release.
+                    problems:
+                      type: array
+                      items:
+                        type: string
+                      maxItems: 10
+                      description: What is wrong with the first of them.
+                    completionTime:
+                      type: string
+                      format: date-time
+                      description: When the whole bucket had been read.
+                  required:
+                    - request
+                    - found
+                    - unreadable
+                  description: The latest import. Keelson addition.
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        maxLength: 316
+                        description: What the condition is about.
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        description: Whether it holds.
+                      reason:
+                        type: string
+                        minLength: 1
+                        maxLength: 1024
+                        description: The cause in one word, for programs.
+                      message:
+                        type: string
+                        maxLength: 32768
+                        description: The cause and the fix, for people.
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                        description: When the status last changed.
+                      observedGeneration:
+                        type: integer
+                        format: int64
+                        minimum: 0
+                        description: The generation that the condition describes.
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                  maxItems: 32
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  description: The latest observations. `Ready` sums up the others.
+                observedGeneration:
+                  type: integer
+                  format: int64
+                  minimum: 0
+                  description: The generation that the operator last acted on.
+              description: What the operator observed.
+          required:
+            - spec
+          description: An S3 bucket that holds the backups of a namespace. Ready means that its Secret and CA bundle are usable; only Jobs dial the endpoint.

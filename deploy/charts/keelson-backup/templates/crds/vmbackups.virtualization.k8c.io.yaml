@@ -1,0 +1,360 @@
+# Written by `make generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: vmbackups.virtualization.k8c.io
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: virtualization.k8c.io
+  scope: Namespaced
+  names:
+    kind: VMBackup
+    listKind: VMBackupList
+    plural: vmbackups
+    singular: vmbackup
+    categories:
+      - keelson
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Ready')].status
+        - name: VM
+          type: string
+          jsonPath: .spec.vmName
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Stage
+          type: string
+          jsonPath: .status.progress.stage
+        - name: Percent
+          type: integer
+          jsonPath: .status.progress.percent
+        - name: Taken
+          type: date
+          jsonPath: .status.startTime
+        - name: Consistency
+          type: string
+          jsonPath: .status.consistency
+          priority: 1
+        - name: Location
+          type: string
+          jsonPath: .spec.storageLocation
+          priority: 1
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Ready')].reason
+          priority: 1
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Ready')].message
+          priority: 1
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              properties:
+                vmName:
+                  type: string
+                  minLength: 1
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: "is immutable: delete the object and create it again to change it"
+                  description: The VirtualMachine, in this namespace.
+                storageLocation:
+                  type: string
+                  minLength: 1
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: "is immutable: delete the object and create it again to change it"
+                  description: The BackupStorageLocation, in this namespace.
+                compression:
+                  type: string
+                  enum:
+                    - zstd
+                    - gzip
+                  default: zstd
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: "is immutable: delete the object and create it again to change it"
+                  description: How the disks are compressed. Keelson addition.
+                deletionPolicy:
+                  type: string
+                  enum:
+                    - Retain
+                    - Delete
+                  default: Retain
+                  description: What deleting this object does to the backup in the bucket. Deleting the namespace always retains it. Keelson addition.
+                verify:
+                  type: boolean
+                  description: Reads the backup back once before it is Ready. Set `keelson.dev/verify` to verify it at any time. Keelson addition.
+                importFrom:
+                  type: string
+                  maxLength: 1024
+                  pattern: ^(.+\/)?[0-9]{8}T[0-9]{6}Z-[0-9a-f]{12}\/manifest\.json$
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: "is immutable: delete the object and create it again to change it"
+                  description: The key of a manifest in the bucket. The object then stands for that backup, and takes no new one. Keelson addition.
+              required:
+                - vmName
+                - storageLocation
+              x-kubernetes-validations:
+                - rule: has(self.importFrom) == has(oldSelf.importFrom)
+                  message: "is immutable: create another VMBackup"
+                  fieldPath: .importFrom
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  enum:
+                    - Pending
+                    - Provisioning
+                    - Ready
+                    - Failed
+                    - Deleting
+                  description: Where the object is in its life.
+                message:
+                  type: string
+                  description: What it is waiting for, or why it failed.
+                startTime:
+                  type: string
+                  format: date-time
+                  description: When the work began.
+                completionTime:
+                  type: string
+                  format: date-time
+                  description: When it succeeded.
+                progress:
+                  type: object
+                  properties:
+                    stage:
+                      type: string
+                      enum:
+                        - Preparing
+                        - Snapshotting
+                        - Exporting
+                        - Uploading
+                        - Verifying
+                        - Importing
+                        - CreatingVM
+                        - Done
+                      description: The step that is under way, or at which the work failed.
+                    since:
+                      type: string
+                      format: date-time
+                      description: When the stage began. Its deadline counts from here.
+                    percent:
+                      type: integer
+                      format: int32
+                      minimum: 0
+                      maximum: 100
+                      description: How far the stage is, where that can be measured.
+                    bytesDone:
+                      type: integer
+                      format: int64
+                      minimum: 0
+                      description: Bytes that the stage has moved.
+                    bytesTotal:
+                      type: integer
+                      format: int64
+                      minimum: 0
+                      description: Bytes that the stage has to move.
+                  required:
+                    - stage
+                    - since
+                  description: How far the work is. Keelson addition.
+                failure:
+                  type: object
+                  properties:
+                    reason:
+                      type: string
+                      description: The cause in one word.
+                    message:
+                      type: string
+                      description: The cause and the fix.
+                    time:
+                      type: string
+                      format: date-time
+                      description: When the work was given up.
+                  required:
+                    - reason
+                    - message
+                    - time
+                  description: Set once the work has failed for good. To try again, create a new object. Keelson addition.
+                snapshotName:
+                  type: string
+                  description: The VirtualMachineSnapshot. It is removed when the backup ends.
+                exportName:
+                  type: string
+                  description: The VirtualMachineExport. It is removed when the backup ends.
+                objects:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      volumeName:
+                        type: string
+                        description: The volume of the VM.
+                      dataVolumeName:
+                        type: string
+                        description: The DataVolume behind it, if it had one.
+                      objectKey:
+                        type: string
+                        description: The key of the image in the bucket.
+                      sizeBytes:
+                        type: integer
+                        format: int64
+                        minimum: 0
+                        description: The size of the stored, compressed image.
+                      format:
+                        type: string
+                        description: "`zstd` or `gzip`."
+                      rawSizeBytes:
+                        type: integer
+                        format: int64
+                        minimum: 0
+                        description: The size of the disk. Keelson addition.
+                      sha256:
+                        type: string
+                        maxLength: 64
+                        pattern: ^[0-9a-f]{64}$
+                        description: The SHA-256 of the disk. Keelson addition.
+                    required:
+                      - volumeName
+                      - objectKey
+                  description: The disk images in the bucket.
+                vmManifestKey:
+                  type: string
+                  description: The key of the manifest in the bucket. It is written last.
+                folder:
+                  type: string
+                  description: The key prefix of this backup's objects. Keelson addition.
+                manifestConfigMap:
+                  type: string
+                  description: The copy of the manifest that restores read. Keelson addition.
+                manifestSha256:
+                  type: string
+                  maxLength: 64
+                  pattern: ^[0-9a-f]{64}$
+                  description: The SHA-256 of the manifest. A copy that differs is replaced. Keelson addition.
+                consistency:
+                  type: string
+                  enum:
+                    - Offline
+                    - Quiesced
+                    - CrashConsistent
+                  description: Whether the guest was off, had its file systems frozen, or was captured as if its power had been cut. Keelson addition.
+                warnings:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      reason:
+                        type: string
+                        maxLength: 64
+                        description: The kind of gap, in one word.
+                      message:
+                        type: string
+                        maxLength: 4096
+                        description: What is missing, and what that means for a restore.
+                    required:
+                      - reason
+                      - message
+                  description: What the backup does not carry. Keelson addition.
+                partialObjects:
+                  type: array
+                  items:
+                    type: string
+                  description: Keys that an unfinished upload may have written to. Cleared once they are whole or removed. Keelson addition.
+                verification:
+                  type: object
+                  properties:
+                    request:
+                      type: string
+                      description: The value of the annotation that was answered; empty for `spec.verify`.
+                    time:
+                      type: string
+                      format: date-time
+                      description: When it ended. The condition `Verified` has the result.
+                  required:
+                    - request
+                    - time
+                  description: The latest verification. Keelson addition.
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        maxLength: 316
+                        description: What the condition is about.
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        description: Whether it holds.
+                      reason:
+                        type: string
+                        minLength: 1
+                        maxLength: 1024
+                        description: The cause in one word, for programs.
+                      message:
+                        type: string
+                        maxLength: 32768
+                        description: The cause and the fix, for people.
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                        description: When the status last changed.
+                      observedGeneration:
+                        type: integer
+                        format: int64
+                        minimum: 0
+                        description: The generation that the condition describes.
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                  maxItems: 32
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  description: The latest observations. `Ready` sums up the others.
+                observedGeneration:
+                  type: integer
+                  format: int64
+                  minimum: 0
+                  description: The generation that the operator last acted on.
+              description: What the operator observed.
+          required:
+            - spec
+          description: One backup of a VirtualMachine's definition and persistent disks, in a bucket.

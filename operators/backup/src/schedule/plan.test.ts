@@ -1,0 +1,161 @@
+import { describe, expect, test } from '@jest/globals';
+import { timestamp } from '@keelson/api';
+import { cronProblem, runAfter } from '@keelson/api/backup';
+import * as fc from 'fast-check';
+import { planSchedule } from './plan.ts';
+import { expired } from './retention.ts';
+
+const CREATED = '2026-01-01T12:00:00Z';
+const day = (number: number, time = '02:00:00') => `2026-01-${String(number).padStart(2, '0')}T${time}Z`;
+const vm = (name: string, labels = {}) => ({ metadata: { name, labels, creationTimestamp: CREATED } });
+
+function backup(name: string, startTime: string, state = 'good', vmName = 'a') {
+  const whole = { completionTime: startTime, conditions: [{ type: 'Ready', status: 'True' }] };
+  const damaged = [
+    { type: 'Ready', status: 'False' },
+    { type: 'Verified', status: 'False', reason: 'BackupCorrupt' },
+  ];
+  const status = {
+    good: whole,
+    unverified: { ...whole, verification: {} },
+    corrupt: { ...whole, conditions: damaged },
+    failed: { failure: { reason: 'Broken' } },
+    running: {},
+  }[state];
+  return {
+    metadata: { name, creationTimestamp: startTime },
+    spec: { vmName, verify: state === 'unverified' },
+    status: { startTime, ...status },
+  };
+}
+
+function plan(now: string, { spec = {}, status = {}, backups = [], vms = [vm('a')] } = {}) {
+  const whole = { schedule: '0 2 * * *', timeZone: 'UTC', selector: {}, maxConcurrent: 4, ...spec };
+  const schedule = { metadata: { name: 'nightly', creationTimestamp: CREATED }, spec: whole, status };
+  const planned = planSchedule(schedule, { vms, backups, now: new Date(now) });
+  return { ...planned, started: planned.create.map(({ body }) => body.spec.vmName) };
+}
+
+describe('a run', () => {
+  test('begins at its time in its zone, and not before', () => {
+    const spec = { timeZone: 'Asia/Kolkata' };
+    expect(plan(day(1, '20:29:59'), { spec })).toMatchObject({
+      started: [],
+      status: { nextScheduleTime: day(1, '20:30:00') },
+    });
+    expect(plan(day(1, '20:30:00'), { spec })).toMatchObject({
+      started: ['a'],
+      status: { nextScheduleTime: day(2, '20:30:00') },
+    });
+  });
+
+  test('makes up once for any downtime', () => {
+    const late = plan(day(20, '09:00:00'), { status: { lastScheduleTime: day(2) } });
+    expect(late).toMatchObject({ started: ['a'], run: { lastScheduleTime: day(20) } });
+    expect(plan(day(20, '09:05:00'), { status: { lastScheduleTime: day(20) } }).started).toEqual([]);
+  });
+
+  test('waits for the one before it, and does not happen while suspended', () => {
+    const status = { lastScheduleTime: day(2) };
+    expect(plan(day(3), { status, backups: [backup('slow', day(2), 'running')] })).toMatchObject({
+      started: [],
+      run: status,
+    });
+    const backups = [backup('old', day(1)), backup('new', day(2))];
+    expect(plan(day(9), { status, backups, spec: { suspend: true, retention: { keepLast: 1 } } })).toMatchObject({
+      started: [],
+      expire: [],
+    });
+  });
+
+  test('takes named and selected VMs, a few at a time, and none twice if its status was lost', () => {
+    const vms = [vm('a', { keep: 'yes' }), vm('b'), vm('c', { keep: 'yes' }), vm('d')];
+    const spec = { vmNames: ['b', 'c'], selector: { matchLabels: { keep: 'yes' } }, maxConcurrent: 2 };
+    const first = plan(day(2), { spec, vms });
+    expect([first.started, first.status.queued]).toEqual([['a', 'b'], ['c']]);
+    const backups = first.create.map(({ body }, index) =>
+      backup(body.metadata.name, day(2), index ? 'running' : 'good', body.spec.vmName),
+    );
+    expect(plan(day(2, '02:10:00'), { spec, vms, backups, status: first.run }).started).toEqual(['c']);
+  });
+
+  test('gives long and dotted VM names legal, distinct backup names', () => {
+    const names = plan(day(2), {
+      vms: ['x.y', 'x-y', `${'z'.repeat(200)}1`, `${'z'.repeat(200)}2`].map((name) => vm(name)),
+    }).status.active;
+    expect(new Set(names).size).toBe(4);
+    for (const name of names) expect(name).toMatch(/^[a-z0-9][-a-z0-9]{0,62}$/);
+  });
+
+  test.each([
+    ['2026-03-28T02:00:00Z', ['2026-03-29', '2026-03-30']],
+    ['2026-10-24T02:00:00Z', ['2026-10-25', '2026-10-26']],
+  ])('happens once on the night after %s, when the clocks change', (from, days) => {
+    const spec = { schedule: '30 2 * * *', timeZone: 'Europe/Berlin' };
+    const runs = [];
+    let status = { lastScheduleTime: from };
+    for (let step = 1; step <= 50; step++) {
+      const planned = plan(timestamp(new Date(Date.parse(from) + step * 3600_000)), { spec, status });
+      if (planned.started.length > 0) runs.push(planned.run.lastScheduleTime.slice(0, 10));
+      status = { lastScheduleTime: planned.run.lastScheduleTime };
+    }
+    expect(runs).toEqual(days);
+  });
+});
+
+test('a VM is stale once two scheduled times have passed without a good backup', () => {
+  const backups = [backup('good', day(2)), backup('bad', day(3), 'failed')];
+  const state = (now: string) => plan(now, { backups, status: { lastScheduleTime: day(3) } }).status.vms[0];
+  expect(state(day(4, '01:59:59'))).toEqual({
+    name: 'a',
+    lastGoodBackup: 'good',
+    lastGoodTime: day(2),
+    lastFailure: 'Broken',
+  });
+  expect(state(day(4)).stale).toBe(true);
+});
+
+describe('retention', () => {
+  const removed = (states: string[], retention) =>
+    expired(
+      states.map((state, age) => backup(`${age}`, day(30 - age), state)),
+      retention,
+      new Date(day(30, '03:00:00')),
+    ).map(({ metadata }) => Number(metadata.name));
+
+  test('counts only good backups, and applies each limit', () => {
+    expect(removed(['good', 'failed', 'corrupt', 'good', 'good'], { keepLast: 2 })).toEqual([4]);
+    expect(removed(['good', 'good', 'good', 'good'], { keepLast: 9, maxAge: '2d' })).toEqual([2, 3]);
+    expect(removed(['failed', 'failed', 'failed', 'failed', 'good', 'good'], undefined)).toEqual([3]);
+  });
+
+  test('never removes the last good backup, one under way, or data that nothing good has replaced', async () => {
+    const states = fc.array(fc.constantFrom('good', 'unverified', 'corrupt', 'failed', 'running'), { maxLength: 20 });
+    const limits = fc.record(
+      { keepLast: fc.integer({ min: 1, max: 3 }), maxAge: fc.constantFrom('1h', '3d') },
+      { requiredKeys: [] },
+    );
+    await fc.assert(
+      fc.property(states, limits, (given, retention) => {
+        for (const age of removed(given, retention).filter((index) => given[index] !== 'failed')) {
+          expect(given[age]).not.toBe('running');
+          expect(given.slice(0, age)).toContain('good');
+        }
+      }),
+      { seed: 5 },
+    );
+  });
+});
+
+test.each(['', '* * * *', '* * * * * *', 'H 2 * * *', '@every 1h', 'TZ=UTC 0 2 * * *', '0 0 30 2 *', '61 * * * *'])(
+  'the schedule "%s" is refused',
+  (schedule) => expect(cronProblem(schedule)).toEqual(expect.any(String)),
+);
+
+test.each(['@hourly', '@monthly', '@midnight', ' 0  2 * * thu ', '*/15 1-5 1,15 mar *', '0 0 29 2 *'])(
+  'the schedule "%s" runs',
+  (schedule) => {
+    expect(cronProblem(schedule)).toBeUndefined();
+    expect(runAfter({ schedule, timeZone: 'UTC' }, new Date(CREATED)).getTime()).toBeGreaterThan(Date.parse(CREATED));
+  },
+);
