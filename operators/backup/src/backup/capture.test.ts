@@ -5,7 +5,7 @@ import { linksOf } from './export.ts';
 
 const claim = (name) => ({ name, persistentVolumeClaim: { claimName: name } });
 
-function capture({ volumes = [claim('root')], taken = ['root'], running = undefined, indications = [], vm = {} } = {}) {
+function capture({ volumes = [claim('root')], taken = ['root'], running, indications = [], vm = {} } = {}) {
   const virtualMachine = {
     metadata: { name: 'web', uid: 'u' },
     spec: { template: { spec: { volumes } }, ...vm.spec },

@@ -13,9 +13,10 @@ test("any disk fits S3's 10,000 parts of 5 MiB to 5 GiB, in bounded memory, even
       expect(heldBytes).toBeGreaterThanOrEqual(5 * MIB);
       expect(buffers).toBeGreaterThan(1);
       expect(heldBytes * buffers).toBeLessThanOrEqual(64 * MIB);
-      if (largestObjectFor(rawBytes) <= heldBytes * heldParts) return expect(heldParts).toBeLessThanOrEqual(10_000);
+      const overflows = largestObjectFor(rawBytes) > heldBytes * heldParts;
+      const streamedParts = overflows ? Math.ceil(largestObjectFor(rawBytes) / streamedBytes(rawBytes)) + 1 : 0;
       expect(streamedBytes(rawBytes)).toBeLessThanOrEqual(5 * 1024 * MIB);
-      expect(heldParts + Math.ceil(largestObjectFor(rawBytes) / streamedBytes(rawBytes))).toBeLessThan(10_000);
+      expect(heldParts + streamedParts).toBeLessThanOrEqual(10_000);
     }),
     { seed: 5, examples: [[MAX_DISK_BYTES]] },
   );

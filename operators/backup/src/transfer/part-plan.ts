@@ -30,7 +30,7 @@ export interface PartPlan {
   readonly heldParts: number;
   readonly buffers: number;
   /** The size of the streamed parts, given how much of the disk is left for them. */
-  streamedBytes(rawBytesLeft: number): number;
+  streamedBytes(this: void, rawBytesLeft: number): number;
 }
 
 /** Counts one more frame, for what is left of the previous one. */
