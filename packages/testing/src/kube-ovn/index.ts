@@ -1,0 +1,64 @@
+import type { Kind } from '@keelson/api';
+import * as ovn from '@keelson/api/kube-ovn';
+import { NetworkAttachmentDefinition } from '@keelson/api/multus';
+import { defineOperator } from '@keelson/reconcile-kit';
+import {
+  iptablesDnatController,
+  iptablesEipController,
+  iptablesSnatController,
+  natGatewayController,
+} from './nat-gateway.ts';
+import { ovnDnatController, ovnEipController, ovnFipController, ovnSnatController } from './ovn-nat.ts';
+import { securityGroupController } from './security-group.ts';
+import { subnetController } from './subnet.ts';
+import { providerNetworkController, vlanController } from './underlay.ts';
+import { dnsController, switchRuleController, vpcController } from './vpc.ts';
+
+export { createExternalNetworks, EXTERNAL_NETWORKS } from './external-addresses.ts';
+
+/** With Multus's one kind, which has no status and so needs no controller. */
+export const kubeOvnKinds: readonly Kind[] = [
+  ovn.Vpc,
+  ovn.VpcDns,
+  ovn.SwitchLBRule,
+  ovn.Subnet,
+  ovn.IP,
+  ovn.IPPool,
+  ovn.ProviderNetwork,
+  ovn.Vlan,
+  ovn.SecurityGroup,
+  ovn.VpcNatGateway,
+  ovn.IptablesEIP,
+  ovn.IptablesSnatRule,
+  ovn.IptablesDnatRule,
+  ovn.OvnEip,
+  ovn.OvnSnatRule,
+  ovn.OvnFip,
+  ovn.OvnDnatRule,
+  NetworkAttachmentDefinition,
+];
+
+/** Kube-OVN as the API server sees it: its rewrites of specs, its finalizers and its silent failures. It moves no packets. */
+export const kubeOvn = defineOperator({
+  name: 'kube-ovn',
+  description: "Stands in for Kube-OVN's controller",
+  parts: () => ({
+    controllers: [
+      vpcController,
+      dnsController,
+      switchRuleController,
+      subnetController,
+      providerNetworkController,
+      vlanController,
+      securityGroupController,
+      natGatewayController,
+      iptablesEipController,
+      iptablesSnatController,
+      iptablesDnatController,
+      ovnEipController,
+      ovnSnatController,
+      ovnFipController,
+      ovnDnatController,
+    ],
+  }),
+});
