@@ -20,6 +20,10 @@ metadata:
   {{- end }}
 webhooks:
   {{- range . }}
+  {{- /* A match condition may use the chart's values. */}}
+  {{- range .registration.matchConditions }}
+  {{- $_ := set . "expression" (tpl .expression $) }}
+  {{- end }}
   - clientConfig:
       service:
         name: {{ $name }}-webhook

@@ -89,11 +89,11 @@ export class Context<T extends KubeObject = KubeObject> extends Reader {
 
   /**
    * For allocation. Only one pass in the operator holds `pool` at a time, and the status is stored before it lets go.
-   * Reads inside see every earlier holder's writes, even those whose answer was lost. Do not nest it.
+   * Reads inside see every earlier holder's writes, even those whose answer was lost. Do not nest it: name several pools.
    */
-  exclusively<A>(pool: string, work: () => Step<A>): Step<A> {
+  exclusively<A>(pool: string | readonly string[], work: () => Step<A>): Step<A> {
     return () =>
-      this.#parts.locks.hold(pool, async () => {
+      this.#parts.locks.holdAll([pool].flat(), async () => {
         const result = await work()();
         if (E.isLeft(result)) return result;
         const saved = await this.saveStatus()();

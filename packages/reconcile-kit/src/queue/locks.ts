@@ -12,4 +12,9 @@ export class Locks {
       if (this.#tails.get(name) === tail) this.#tails.delete(name);
     }
   }
+
+  /** Takes the names in one order, whatever order they come in, so that two holders cannot wait for each other. */
+  holdAll<A>(names: readonly string[], work: () => Promise<A>): Promise<A> {
+    return [...new Set(names)].sort().reduce((inner, name) => () => this.hold(name, inner), work)();
+  }
 }
