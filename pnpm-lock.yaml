@@ -390,6 +390,31 @@ importers:
         specifier: 'catalog:'
         version: 2.9.1
 
+  operators/network:
+    dependencies:
+      '@keelson/api':
+        specifier: workspace:*
+        version: link:../../packages/api
+      '@keelson/ip':
+        specifier: workspace:*
+        version: link:../../packages/ip
+      '@keelson/reconcile-kit':
+        specifier: workspace:*
+        version: link:../../packages/reconcile-kit
+      fp-ts:
+        specifier: 'catalog:'
+        version: 2.16.11
+    devDependencies:
+      '@keelson/devtools':
+        specifier: workspace:*
+        version: link:../../packages/devtools
+      '@keelson/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+
   operators/node-status:
     dependencies:
       '@keelson/api':

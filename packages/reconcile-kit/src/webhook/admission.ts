@@ -52,6 +52,9 @@ export interface ValidatingOptions<T> extends Needs {
   readonly failurePolicy?: 'Fail' | 'Ignore';
   readonly namespaceSelector?: LabelSelector;
   readonly objectSelector?: LabelSelector;
+  /** Also judges updates of an object that is being deleted. `matchConditions` must then spare finalizers. */
+  readonly duringDeletion?: boolean;
+  /** Helm renders each expression, so it may use the chart's values. */
   readonly matchConditions?: readonly { readonly name: string; readonly expression: string }[];
   /** Runs beside the kind's own `check`. */
   validate?(this: void, admission: Admission<T>, runtime: Runtime): Findings | Promise<Findings>;
@@ -78,7 +81,7 @@ export function validating<T extends KubeObject>(kind: Kind<T>, options: Validat
       rules: [{ apiGroups: [kind.group], apiVersions: [kind.version], resources: [kind.plural], operations }],
       namespaceSelector: options.namespaceSelector,
       objectSelector: options.objectSelector,
-      matchConditions: [SPARE_DELETIONS, ...matchConditions],
+      matchConditions: [...(options.duringDeletion ? [] : [SPARE_DELETIONS]), ...matchConditions],
     },
     handle: async (body, runtime) => {
       const decoded = review.decode(body);

@@ -1,0 +1,513 @@
+# Written by `make generate`. Do not edit. The library chart reads it.
+name: network
+settings:
+  - value: cloudSubnet
+    flag: --cloud-subnet
+  - value: publicSubnet
+    flag: --public-subnet
+  - value: externalSubnet
+    flag: --external-subnet
+  - value: natSubnet
+    flag: --nat-subnet
+  - value: kubeOvnNamespace
+    flag: --kube-ovn-namespace
+  - value: addressLimit
+    flag: --address-limit
+  - value: underlayGrants
+    flag: --underlay-grants
+servesWebhooks: true
+webhooks:
+  - path: /validate/vpcs.virtualization.k8c.io
+    registration:
+      name: vpcs.virtualization.k8c.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - virtualization.k8c.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - vpcs
+          operations:
+            - CREATE
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/subnets.virtualization.k8c.io
+    registration:
+      name: subnets.virtualization.k8c.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - virtualization.k8c.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - subnets
+          operations:
+            - CREATE
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/underlaysubnets.virtualization.k8c.io
+    registration:
+      name: underlaysubnets.virtualization.k8c.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - virtualization.k8c.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - underlaysubnets
+          operations:
+            - CREATE
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/securitygroups.virtualization.k8c.io
+    registration:
+      name: securitygroups.virtualization.k8c.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - virtualization.k8c.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - securitygroups
+          operations:
+            - CREATE
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/natgateways.virtualization.k8c.io
+    registration:
+      name: natgateways.virtualization.k8c.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - virtualization.k8c.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - natgateways
+          operations:
+            - CREATE
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/fips.kube-dc.com
+    registration:
+      name: fips.kube-dc.com.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Ignore
+      rules:
+        - apiGroups:
+            - kube-dc.com
+          apiVersions:
+            - v1
+          resources:
+            - fips
+          operations:
+            - CREATE
+            - UPDATE
+      matchConditions:
+        - name: not-finishing-a-deletion
+          expression: request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp)
+  - path: /validate/pods.core
+    registration:
+      name: pods.core.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Fail
+      rules:
+        - apiGroups:
+            - ""
+          apiVersions:
+            - v1
+          resources:
+            - pods
+          operations:
+            - CREATE
+            - UPDATE
+      namespaceSelector:
+        matchExpressions:
+          - key: network.keelson.dev/system
+            operator: NotIn
+            values:
+              - "true"
+      matchConditions:
+        - name: outside-system-namespaces
+          expression: "!(request.namespace in {{ concat .Values.systemNamespaces (list .Release.Namespace .Values.kubeOvnNamespace) | toJson }})"
+        - name: not-kube-ovn-recording-its-work
+          expression: request.operation != 'UPDATE' || !request.userInfo.username.startsWith('system:serviceaccount:{{ .Values.kubeOvnNamespace }}:')
+        - name: names-a-network
+          expression: has(object.metadata.annotations) && object.metadata.annotations.exists(key, key.matches('[.]kubernetes[.]io/(logical_switch|logical_router|vpc|security_groups|ip_pool|service_external_ip_from_subnet|vip|aaps|eip|snat|north_gateway|vpc_nat_gw|switch_lb_vip|attachmentprovider)$|^(k8s.v1.cni.cncf.io/networks|v1.multus-cni.io/default-network)$') && (oldObject == null || oldObject.metadata.?annotations[?key].orValue('') != object.metadata.annotations[key]))
+  - path: /validate/services.core
+    registration:
+      name: services.core.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Fail
+      rules:
+        - apiGroups:
+            - ""
+          apiVersions:
+            - v1
+          resources:
+            - services
+          operations:
+            - CREATE
+            - UPDATE
+      namespaceSelector:
+        matchExpressions:
+          - key: network.keelson.dev/system
+            operator: NotIn
+            values:
+              - "true"
+      matchConditions:
+        - name: outside-system-namespaces
+          expression: "!(request.namespace in {{ concat .Values.systemNamespaces (list .Release.Namespace .Values.kubeOvnNamespace) | toJson }})"
+        - name: not-kube-ovn-recording-its-work
+          expression: request.operation != 'UPDATE' || !request.userInfo.username.startsWith('system:serviceaccount:{{ .Values.kubeOvnNamespace }}:')
+        - name: names-a-network
+          expression: has(object.metadata.annotations) && object.metadata.annotations.exists(key, key.matches('[.]kubernetes[.]io/(logical_switch|logical_router|vpc|security_groups|ip_pool|service_external_ip_from_subnet|vip|aaps|eip|snat|north_gateway|vpc_nat_gw|switch_lb_vip|attachmentprovider)$|^(k8s.v1.cni.cncf.io/networks|v1.multus-cni.io/default-network)$') && (oldObject == null || oldObject.metadata.?annotations[?key].orValue('') != object.metadata.annotations[key]))
+  - path: /validate/virtualmachineinstances.kubevirt.io
+    registration:
+      name: virtualmachineinstances.kubevirt.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Fail
+      rules:
+        - apiGroups:
+            - kubevirt.io
+          apiVersions:
+            - v1
+          resources:
+            - virtualmachineinstances
+          operations:
+            - CREATE
+            - UPDATE
+      namespaceSelector:
+        matchExpressions:
+          - key: network.keelson.dev/system
+            operator: NotIn
+            values:
+              - "true"
+      matchConditions:
+        - name: outside-system-namespaces
+          expression: "!(request.namespace in {{ concat .Values.systemNamespaces (list .Release.Namespace .Values.kubeOvnNamespace) | toJson }})"
+        - name: not-kube-ovn-recording-its-work
+          expression: request.operation != 'UPDATE' || !request.userInfo.username.startsWith('system:serviceaccount:{{ .Values.kubeOvnNamespace }}:')
+        - name: names-a-network
+          expression: oldObject == null && (object.?metadata.?annotations.orValue({}).exists(key, key.matches('[.]kubernetes[.]io/(logical_switch|logical_router|vpc|security_groups|ip_pool|service_external_ip_from_subnet|vip|aaps|eip|snat|north_gateway|vpc_nat_gw|switch_lb_vip|attachmentprovider)$|^(k8s.v1.cni.cncf.io/networks|v1.multus-cni.io/default-network)$')) || object.?spec.?networks.orValue([]).exists(network, has(network.multus)))
+  - path: /validate/virtualmachines.kubevirt.io
+    registration:
+      name: virtualmachines.kubevirt.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Fail
+      rules:
+        - apiGroups:
+            - kubevirt.io
+          apiVersions:
+            - v1
+          resources:
+            - virtualmachines
+          operations:
+            - CREATE
+            - UPDATE
+      namespaceSelector:
+        matchExpressions:
+          - key: network.keelson.dev/system
+            operator: NotIn
+            values:
+              - "true"
+      matchConditions:
+        - name: outside-system-namespaces
+          expression: "!(request.namespace in {{ concat .Values.systemNamespaces (list .Release.Namespace .Values.kubeOvnNamespace) | toJson }})"
+        - name: not-kube-ovn-recording-its-work
+          expression: request.operation != 'UPDATE' || !request.userInfo.username.startsWith('system:serviceaccount:{{ .Values.kubeOvnNamespace }}:')
+        - name: names-a-network
+          expression: (oldObject == null || object.?spec.?template != oldObject.?spec.?template) && (object.?spec.?template.?metadata.?annotations.orValue({}).exists(key, key.matches('[.]kubernetes[.]io/(logical_switch|logical_router|vpc|security_groups|ip_pool|service_external_ip_from_subnet|vip|aaps|eip|snat|north_gateway|vpc_nat_gw|switch_lb_vip|attachmentprovider)$|^(k8s.v1.cni.cncf.io/networks|v1.multus-cni.io/default-network)$')) || object.?spec.?template.?spec.?networks.orValue([]).exists(network, has(network.multus)))
+  - path: /validate/network-attachment-definitions.k8s.cni.cncf.io
+    registration:
+      name: network-attachment-definitions.k8s.cni.cncf.io.keelson.dev
+      admissionReviewVersions:
+        - v1
+      sideEffects: None
+      failurePolicy: Fail
+      rules:
+        - apiGroups:
+            - k8s.cni.cncf.io
+          apiVersions:
+            - v1
+          resources:
+            - network-attachment-definitions
+          operations:
+            - CREATE
+            - UPDATE
+      namespaceSelector:
+        matchExpressions:
+          - key: network.keelson.dev/system
+            operator: NotIn
+            values:
+              - "true"
+      matchConditions:
+        - name: outside-system-namespaces
+          expression: "!(request.namespace in {{ concat .Values.systemNamespaces (list .Release.Namespace .Values.kubeOvnNamespace) | toJson }})"
+        - name: not-kube-ovn-recording-its-work
+          expression: request.operation != 'UPDATE' || !request.userInfo.username.startsWith('system:serviceaccount:{{ .Values.kubeOvnNamespace }}:')
+        - name: changes-the-configuration
+          expression: oldObject == null || object.?spec != oldObject.?spec
+        - name: not-the-operator
+          expression: request.userInfo.username != 'system:serviceaccount:{{ .Release.Namespace }}:{{ include "keelson.name" . }}'
+rules:
+  operator:
+    cluster:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+          - pods
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - services
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - services/finalizers
+        verbs:
+          - update
+      - apiGroups:
+          - ""
+        resources:
+          - services/status
+        verbs:
+          - patch
+      - apiGroups:
+          - admissionregistration.k8s.io
+        resources:
+          - validatingwebhookconfigurations
+        resourceNames:
+          - keelson-network
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - discovery.k8s.io
+        resources:
+          - endpointslices
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - k8s.cni.cncf.io
+        resources:
+          - network-attachment-definitions
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - kube-dc.com
+        resources:
+          - eips
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - kube-dc.com
+        resources:
+          - eips/finalizers
+          - fips/finalizers
+        verbs:
+          - update
+      - apiGroups:
+          - kube-dc.com
+        resources:
+          - eips/status
+          - fips/status
+        verbs:
+          - patch
+      - apiGroups:
+          - kube-dc.com
+        resources:
+          - fips
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - kubeovn.io
+        resources:
+          - ippools
+          - switch-lb-rules
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - kubeovn.io
+        resources:
+          - iptables-dnat-rules
+          - iptables-eips
+          - iptables-snat-rules
+          - ovn-dnat-rules
+          - ovn-eips
+          - ovn-fips
+          - ovn-snat-rules
+          - provider-networks
+          - security-groups
+          - subnets
+          - vlans
+          - vpc-dnses
+          - vpc-nat-gateways
+          - vpcs
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - kubevirt.io
+        resources:
+          - virtualmachineinstances
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - routing.virtualization.k8c.io
+        resources:
+          - azedgerouters
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - virtualization.k8c.io
+        resources:
+          - elasticips
+          - natgateways
+          - securitygroups
+          - subnets
+          - underlaysubnets
+          - vpcs
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - virtualization.k8c.io
+        resources:
+          - elasticips/finalizers
+          - natgateways/finalizers
+          - securitygroups/finalizers
+          - subnets/finalizers
+          - underlaysubnets/finalizers
+          - vpcs/finalizers
+        verbs:
+          - update
+      - apiGroups:
+          - virtualization.k8c.io
+        resources:
+          - elasticips/status
+          - natgateways/status
+          - securitygroups/status
+          - subnets/status
+          - underlaysubnets/status
+          - vpcs/status
+        verbs:
+          - patch
+    namespace:
+      - apiGroups:
+          - ""
+        resources:
+          - secrets
+        resourceNames:
+          - keelson-network-webhook-tls
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - secrets
+        verbs:
+          - create
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        resourceNames:
+          - keelson-network
+        verbs:
+          - get
+          - update
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - create

@@ -1,0 +1,88 @@
+# Written by `make generate`. Do not edit.
+
+# The Kube-OVN Subnet that `cloud` EIps come from.
+cloudSubnet: ext-cloud
+
+# The Kube-OVN Subnet that `public` EIps come from.
+publicSubnet: ext-public
+
+# The Kube-OVN Subnet behind a VPC's `enableExternal`. It must match Kube-OVN's `--external-gateway-switch`.
+externalSubnet: external
+
+# The Kube-OVN Subnet that NAT gateways stand on, and that ElasticIPs come from.
+natSubnet: ovn-vpc-external-network
+
+# The namespace that Kube-OVN runs in.
+kubeOvnNamespace: kube-system
+
+# How many EIps and ElasticIPs of one namespace, counted together, get an address.
+addressLimit: 64
+
+# The NICs and VLANs that Projects may use: a list of `{namespace, interface, vlanIDs}`.
+underlayGrants: []
+
+# Namespaces whose workloads admission never sees, beside the operator's own and Kube-OVN's.
+systemNamespaces:
+  - kube-system
+  - kube-public
+  - kube-node-lease
+
+# Keelson's images.
+image:
+  # Where `make push` put the images.
+  registry: localhost
+  # The chart's appVersion when empty.
+  tag: ""
+  # When a node pulls an image again.
+  pullPolicy: IfNotPresent
+  # Names of Secrets for pulling the chart's own pods.
+  pullSecrets: []
+
+# One leads; the others stand by and serve webhooks.
+replicas: 2
+
+# The least severe level that is logged.
+logLevel: info
+
+# More flags for the operator.
+extraArgs: []
+
+# The operator container's requests and limits.
+resources:
+  requests:
+    cpu: 50m
+    memory: 128Mi
+  limits:
+    memory: 512Mi
+
+# The priority class of the operator's pods.
+priorityClassName: ""
+
+# Labels of the nodes that the operator may run on.
+nodeSelector: {}
+
+# Taints that the operator tolerates.
+tolerations: []
+
+# The affinity of the operator's pods.
+affinity: {}
+
+# Annotations for the operator's pods.
+podAnnotations: {}
+
+# More labels for the operator's pods.
+podLabels: {}
+
+# A ServiceMonitor for the operator's metrics.
+serviceMonitor:
+  # Needs the Prometheus Operator.
+  enabled: false
+  # How often to scrape.
+  interval: 30s
+  # The labels that your Prometheus selects by.
+  labels: {}
+
+# The operator's webhook server.
+webhook:
+  # Have cert-manager issue the certificate. Otherwise the operator issues and rotates it.
+  certManager: false

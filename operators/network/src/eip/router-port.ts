@@ -1,0 +1,71 @@
+import { byAge, isDeleting, keyOf } from '@keelson/api';
+import { Namespace } from '@keelson/api/core';
+import * as ovn from '@keelson/api/kube-ovn';
+import { DEFAULT_GATEWAY_EIP, isProjectNamespace, PROJECT_NETWORK_NAME, type EIp } from '@keelson/api/network';
+import { allOf, index, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { describe, find, ownerOf, WAITING_FOR_DEPENDENTS } from '../shared/owners.ts';
+import { childOf, EIPS, resolve, VPCS } from '../shared/references.ts';
+import { ours } from '../shared/sources.ts';
+import { done, unless } from '../shared/steps.ts';
+import { VPCS_BY_EIP } from './claims.ts';
+
+// When a Vpc joins an external subnet, Kube-OVN gives the router's port the OvnEip `<vpc>-<subnet>`, whoever made it,
+// and deletes that object when the Vpc leaves. A VPC's egress EIp is made first under that name, which saves an address.
+
+export const ROUTER_PORT_TYPE = 'lrp';
+
+function routerOf({ metadata, spec }: ovn.OvnEip): string | undefined {
+  return spec.type === ROUTER_PORT_TYPE ? metadata.name.slice(0, -`-${spec.externalSubnet}`.length) : undefined;
+}
+
+export const PORTS_BY_ROUTER = index(ours(ovn.OvnEip), (eip) => [routerOf(eip) ?? []].flat());
+
+/** The name that makes this EIp the router port of the VPC whose egress it is. */
+export function routerPortName(reader: Reader, { metadata }: EIp, network: string): Step<string | undefined> {
+  return pipe(
+    allOf([reader.lookup(VPCS_BY_EIP, keyOf(metadata)), reader.get(Namespace, metadata.namespace)]),
+    TE.flatMap(([users, home]) => {
+      const isProjectGateway = metadata.name === DEFAULT_GATEWAY_EIP && isProjectNamespace(home);
+      const vpc = users.toSorted(byAge)[0]?.metadata.name ?? (isProjectGateway ? PROJECT_NETWORK_NAME : undefined);
+      if (vpc === undefined) return done;
+      return pipe(
+        resolve(reader, VPCS, metadata.namespace, vpc),
+        TE.flatMap((reference) => childOf(reference)),
+        TE.map((live) => `${live.metadata.name}-${network}`),
+      );
+    }),
+  );
+}
+
+/** The networks that a router must leave, because its port there is an EIp that is being deleted. */
+export function networksToLeave(reader: Reader, router: string): Step<string[]> {
+  const ifLeaving = (port: ovn.OvnEip): Step<string[]> => {
+    const { namespace = '', name = '' } = ownerOf(port) ?? {};
+    return pipe(
+      resolve(reader, EIPS, namespace, name),
+      TE.map(({ leaving }) => (leaving ? [port.spec.externalSubnet ?? ''] : [])),
+    );
+  };
+  return pipe(
+    find(reader, PORTS_BY_ROUTER, router),
+    TE.flatMap((ports) => allOf(ports.map(ifLeaving))),
+    TE.map((networks) => networks.flat()),
+  );
+}
+
+/** Deleted any sooner, the address would go back to the pool while the router still answers for it. */
+export function untilRouterLeft(reader: Reader, live: ovn.OvnEip): Step<unknown> {
+  const network = live.spec.externalSubnet ?? '';
+  const isOn = (side: Pick<ovn.Vpc['spec'], 'enableExternal' | 'extraExternalSubnets'> | undefined): boolean =>
+    Boolean(side?.enableExternal && side.extraExternalSubnets?.includes(network));
+  return pipe(
+    reader.get(ours(ovn.Vpc), routerOf(live) ?? ''),
+    TE.flatMap((vpc) => {
+      if (!vpc || isDeleting(live)) return done;
+      const failure = waiting(WAITING_FOR_DEPENDENTS, `waiting for ${describe(vpc)} to leave Subnet ${network}`);
+      return unless(!isOn(vpc.spec) && !isOn(vpc.status), failure);
+    }),
+  );
+}

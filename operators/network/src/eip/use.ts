@@ -1,0 +1,115 @@
+import type { BodyOf, Draft, KubeObject } from '@keelson/api';
+import * as ovn from '@keelson/api/kube-ovn';
+import { EIp, type EIpOwner, type ExternalNetworkType } from '@keelson/api/network';
+import { allOf, invalid, listed, waiting, type Failure, type Reader, type Step } from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { find, ownerOf } from '../shared/owners.ts';
+import { waitingForKubeOvn } from '../shared/readiness.ts';
+import { childOf, EIPS, resolve, type Reference } from '../shared/references.ts';
+import { allSubnets, DNAT_BY_EIP, FIPS_BY_EIP, ours, SNAT_BY_EIP } from '../shared/sources.ts';
+import { failWith, unless } from '../shared/steps.ts';
+import { excludeEachOther, isSameOwner, makerOf } from './ownership.ts';
+
+/** What any user of an EIp reads. */
+export const EIP_READS = [
+  EIp,
+  ours(ovn.OvnEip),
+  ours(ovn.OvnSnatRule),
+  ours(ovn.OvnFip),
+  ours(ovn.OvnDnatRule),
+  ours(ovn.Vpc),
+  allSubnets,
+];
+
+/** Owners are decided, and rules are written, inside this pool. So no rule is made on a grant that has just ended. */
+export const eipPool = (namespace: string, name: string): string => `eip ${namespace}/${name}`;
+
+export function ownEip(name: string, externalNetworkType: ExternalNetworkType): Draft<EIp, BodyOf<typeof EIp>> {
+  return EIp.draft({ metadata: { name }, spec: { externalNetworkType } });
+}
+
+export interface RuleInUse {
+  readonly owner: EIpOwner;
+  readonly rule: ovn.OvnSnatRule | ovn.OvnFip | ovn.OvnDnatRule;
+}
+
+export function rulesOn(reader: Reader, ovnEip: string): Step<RuleInUse[]> {
+  const ownedAs = (type: EIpOwner['type'], rules: readonly RuleInUse['rule'][]): RuleInUse[] =>
+    rules.map((rule) => ({ rule, owner: { type, ownerRef: ownerOf(rule)?.name ?? '' } }));
+  return pipe(
+    allOf([find(reader, SNAT_BY_EIP, ovnEip), find(reader, FIPS_BY_EIP, ovnEip), find(reader, DNAT_BY_EIP, ovnEip)]),
+    TE.map(([snat, fips, dnat]) => [...ownedAs('Snat', snat), ...ownedAs('FIp', fips), ...ownedAs('ServiceLb', dnat)]),
+  );
+}
+
+export interface Grant {
+  readonly ovnEip: string;
+  readonly address: string;
+  readonly network: string;
+  readonly rules: readonly RuleInUse[];
+}
+
+/** The address of an EIp, for one of its owners. */
+export function grantOf(reader: Reader, namespace: string, name: string, claimant: EIpOwner): Step<Grant> {
+  return pipe(
+    resolve(reader, EIPS, namespace, name),
+    TE.bindTo('reference'),
+    TE.bind('live', ({ reference }) => addressOf(reference)),
+    TE.bind('rules', ({ live }) => rulesOn(reader, live.metadata.name)),
+    TE.tap(({ reference: { wrapper }, rules }) => {
+      const owners = [...(wrapper?.status?.owners ?? []), ...rules.map(({ owner }) => owner)];
+      return failWith(
+        owners.some((owner) => isSameOwner(owner, claimant)) ? undefined : refusal(name, wrapper, owners, claimant),
+      );
+    }),
+    TE.map(({ live, rules }) => ({
+      ovnEip: live.metadata.name,
+      address: live.status?.v4Ip ?? '',
+      network: live.spec.externalSubnet ?? '',
+      rules,
+    })),
+  );
+}
+
+/** An FIp or a Service passes on why its EIp has no address, since its user may never look at that. */
+export function addressOf(reference: Reference<EIp, ovn.OvnEip>): Step<ovn.OvnEip> {
+  const why = reference.wrapper?.status?.conditions?.find(
+    ({ type, status }) => type === 'Ready' && status === 'False',
+  )?.message;
+  return pipe(
+    childOf(reference, ({ status }) => status?.v4Ip),
+    TE.mapLeft((failure) =>
+      why && !reference.leaving ? { ...failure, message: `waiting for EIp ${reference.name}: ${why}` } : failure,
+    ),
+  );
+}
+
+const KIND_OF_OWNER = { Snat: 'VPC', ServiceLb: 'Service', FIp: 'FIp' };
+
+function refusal(name: string, eip: KubeObject | undefined, owners: readonly EIpOwner[], claimant: EIpOwner): Failure {
+  const maker = eip && makerOf(eip);
+  const rivals =
+    maker && !isSameOwner(maker, claimant) ? [maker] : owners.filter((owner) => excludeEachOther(owner, claimant));
+  if (rivals.length === 0) return waiting('EIpNotReady', `waiting for EIp ${name} to record its new owner`);
+  const names = [...new Set(rivals.map(({ type, ownerRef }) => `${KIND_OF_OWNER[type]} ${ownerRef}`))];
+  return invalid('EIpInUse', `EIp ${name} is held by ${listed(names)}; release it there, or name another`);
+}
+
+/** Two routers cannot answer for one address. */
+export function requireOneVpc({ rules }: Grant, claimant: EIpOwner, vpc: string): Step<unknown> {
+  const strangers = rules.filter(({ owner, rule }) => !isSameOwner(owner, claimant) && rule.spec.vpc !== vpc);
+  return unless(
+    strangers.length === 0,
+    invalid('EIpInUse', 'the EIp serves another VPC, and an address can be in only one; name another'),
+  );
+}
+
+/** Rules are ready in Kube-OVN even while their router has no way to the address's network. */
+export function requireConnection(vpc: ovn.Vpc, network: string): Step<unknown> {
+  const hint = `joining Subnet ${network} needs a node with the label ovn.kubernetes.io/external-gw=true`;
+  return unless(
+    vpc.status?.enableExternal && vpc.status.extraExternalSubnets?.includes(network),
+    waitingForKubeOvn(vpc, hint),
+  );
+}

@@ -1,0 +1,162 @@
+import { byAge, isDeleting, keyOf } from '@keelson/api';
+import * as ovn from '@keelson/api/kube-ovn';
+import { ElasticIP, NATGateway, Subnet, VPC } from '@keelson/api/network';
+import {
+  allOf,
+  controller,
+  index,
+  invalid,
+  waiting,
+  type Context,
+  type Controller,
+  type Step,
+} from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { footingOf } from '../nat-gateway/footing.ts';
+import type { Settings } from '../settings.ts';
+import { ADDRESS_LIMIT_READS, addressPool, withinAddressLimit } from '../shared/address-limit.ts';
+import { existing, ownerOf, untilUnused } from '../shared/owners.ts';
+import { waitingForKubeOvn } from '../shared/readiness.ts';
+import { candidateNames, claimChild, type NameRules } from '../shared/real-names.ts';
+import { childOf, NAT_GATEWAYS, resolve } from '../shared/references.ts';
+import { allSubnets, IPTABLES_DNAT_BY_EIP, IPTABLES_SNAT_BY_EIP, ours } from '../shared/sources.ts';
+import { done, unless, given } from '../shared/steps.ts';
+
+/** Kube-OVN puts the name into labels of the address's rules. */
+const NAME_RULES: NameRules = { maxLength: 63 };
+
+const GATEWAYS_BY_EIP_REF = index(NATGateway, (gateway) => {
+  const { snatRules = [], dnatRules = [] } = gateway.spec;
+  const { namespace } = gateway.metadata;
+  return isDeleting(gateway)
+    ? []
+    : [...snatRules, ...dnatRules].map(({ eipRef }) => keyOf({ namespace, name: eipRef }));
+});
+
+type Ctx = Context<ElasticIP>;
+
+export function elasticIpController(settings: Settings): Controller {
+  return controller(ElasticIP, {
+    owns: [ovn.IptablesEIP],
+    reads: [
+      ...ADDRESS_LIMIT_READS,
+      NATGateway,
+      VPC,
+      Subnet,
+      ours(ovn.Vpc),
+      allSubnets,
+      ours(ovn.VpcNatGateway),
+      ours(ovn.IptablesSnatRule),
+      ours(ovn.IptablesDnatRule),
+    ],
+    summarize: ({ phase }) => ({ phase }),
+    reconcile: (elasticIp, ctx) =>
+      pipe(
+        gatewayFor(ctx, elasticIp),
+        TE.flatMap((gateway) => applyAddress(ctx, elasticIp, gateway, settings)),
+        TE.flatMap((live) => report(ctx, live)),
+      ),
+    finalize: (_, ctx) => withdraw(ctx),
+  });
+}
+
+/** Kube-OVN cannot move an address, so it stays on the gateway that has it for as long as that one lasts. */
+function gatewayFor(ctx: Ctx, elasticIp: ElasticIP): Step<ovn.VpcNatGateway> {
+  const { metadata, spec } = elasticIp;
+  return pipe(
+    allOf([currentGatewayName(ctx, elasticIp), ctx.lookup(GATEWAYS_BY_EIP_REF, keyOf(metadata))]),
+    TE.flatMap(([current, users]) => {
+      const name = current ?? (spec.natGatewayRef || users.toSorted(byAge)[0]?.metadata.name);
+      if (!name)
+        return TE.left(
+          waiting('NoGateway', 'waiting for spec.natGatewayRef, or for a NATGateway whose rules name this ElasticIP'),
+        );
+      const moved = `spec.natGatewayRef: the address is on NATGateway ${name} and cannot move; restore the field, or create another ElasticIP`;
+      return pipe(
+        standingGateway(ctx, metadata.namespace, name),
+        TE.tap(() => unless(!spec.natGatewayRef || spec.natGatewayRef === name, invalid('AddressCannotMove', moved))),
+      );
+    }),
+  );
+}
+
+const GATEWAYS_BY_REAL_NAME = index(NATGateway, ({ metadata: { namespace }, status }) =>
+  status?.realName ? [keyOf({ namespace, name: status.realName })] : [],
+);
+
+/** While a gateway is being made again it has no child, and only its status ties it to the address. */
+function currentGatewayName(ctx: Ctx, { metadata: { namespace }, spec }: ElasticIP): Step<string | undefined> {
+  const holderOf = (name: string): Step<string | undefined> =>
+    pipe(
+      allOf([ctx.get(ours(ovn.VpcNatGateway), name), ctx.lookup(GATEWAYS_BY_REAL_NAME, keyOf({ namespace, name }))]),
+      TE.flatMap(([child, [wrapper]]) => {
+        const owner = child && ownerOf(child);
+        if (owner?.namespace === namespace) return TE.right(owner.name);
+        if (wrapper && !child) return TE.right(wrapper.metadata.name);
+        return pipe(withdraw(ctx), TE.as(spec.natGatewayRef || undefined));
+      }),
+    );
+  return pipe(
+    existing(ctx.children, ovn.IptablesEIP),
+    TE.flatMap(([live]) => (live ? holderOf(live.spec.natGwDp ?? '') : done)),
+  );
+}
+
+function standingGateway(ctx: Ctx, namespace: string, name: string): Step<ovn.VpcNatGateway> {
+  return pipe(
+    resolve(ctx, NAT_GATEWAYS, namespace, name),
+    TE.flatMap((gateway) =>
+      pipe(
+        given(gateway.wrapper, (wrapper) => footingOf(ctx, wrapper)),
+        TE.map((footing) => ({ ...gateway, leaving: gateway.leaving || (footing?.leaving ?? false) })),
+      ),
+    ),
+    TE.tap(({ leaving }) => (leaving ? withdraw(ctx) : done)),
+    TE.flatMap((gateway) => childOf(gateway)),
+  );
+}
+
+function applyAddress(
+  ctx: Ctx,
+  elasticIp: ElasticIP,
+  gateway: ovn.VpcNatGateway,
+  { addressLimit, natSubnet }: Settings,
+): Step<ovn.IptablesEIP> {
+  const { namespace } = elasticIp.metadata;
+  return claimChild(ctx, ovn.IptablesEIP, {
+    candidates: () => TE.right(candidateNames(elasticIp, NAME_RULES)),
+    previous: elasticIp.status?.realName,
+    pools: () => [addressPool(namespace)],
+    apply: (name, live) => {
+      const spec = { natGwDp: gateway.metadata.name, externalSubnet: live?.spec.externalSubnet ?? natSubnet };
+      return pipe(
+        live ? done : withinAddressLimit(ctx, namespace, addressLimit),
+        TE.flatMap(() => ctx.children.apply(ovn.IptablesEIP.draft({ metadata: { name }, spec }))),
+      );
+    },
+  });
+}
+
+/** Kube-OVN's own record of an address's rules can lag, so the rules themselves say whether it is used. */
+function report(ctx: Ctx, live: ovn.IptablesEIP): Step<void> {
+  const { name } = live.metadata;
+  const ipAddress = live.status?.ip || undefined;
+  return pipe(
+    allOf([ctx.lookup(IPTABLES_SNAT_BY_EIP, name), ctx.lookup(IPTABLES_DNAT_BY_EIP, name)]),
+    TE.flatMap((rules) => {
+      ctx.setStatus({ realName: name, associatedNat: live.spec.natGwDp, ipAddress, isUsed: rules.flat().length > 0 });
+      const hint = `it gets an address from Subnet ${live.spec.externalSubnet} once the gateway's pod runs`;
+      return unless(live.status?.ready && ipAddress, waitingForKubeOvn(live, hint));
+    }),
+  );
+}
+
+function withdraw(ctx: Ctx): Step<unknown> {
+  return pipe(
+    existing(ctx.children, ovn.IptablesEIP),
+    TE.flatMap((live) => untilUnused(ctx, live, [IPTABLES_SNAT_BY_EIP, IPTABLES_DNAT_BY_EIP])),
+    TE.flatMap(() => ctx.children.teardown()),
+    TE.map(() => ctx.setStatus({ realName: undefined, associatedNat: undefined, ipAddress: undefined, isUsed: false })),
+  );
+}

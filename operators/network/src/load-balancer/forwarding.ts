@@ -1,0 +1,108 @@
+import { keyOf, type Draft } from '@keelson/api';
+import { EndpointSlice, type Service, type ServicePort } from '@keelson/api/core';
+import * as ovn from '@keelson/api/kube-ovn';
+import type { EIpOwner } from '@keelson/api/network';
+import { allOf, index, waiting, watched, type Context, type Failure, type Step } from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { SERVICES_BY_EIP } from '../eip/claims.ts';
+import { requireConnection, requireOneVpc, type Grant } from '../eip/use.ts';
+import { vpcHolding } from '../shared/locate.ts';
+import { firstUnready } from '../shared/readiness.ts';
+import { ours } from '../shared/sources.ts';
+import { contained, failWith, gravest, valuesOf } from '../shared/steps.ts';
+import { backendsOf, planForward, portConflict, ruleOnPort, type Backend } from './plan.ts';
+
+const SERVICE_NAME_LABEL = 'kubernetes.io/service-name';
+
+const slices = watched(EndpointSlice, {
+  labels: { matchExpressions: [{ key: 'service.kubernetes.io/headless', operator: 'DoesNotExist' }] },
+  trim: (slice) => ({
+    ...slice,
+    metadata: { ...slice.metadata, annotations: undefined, ownerReferences: undefined },
+    endpoints: (slice.endpoints ?? []).map(({ addresses, conditions }) => ({
+      addresses,
+      conditions: { ready: conditions?.ready },
+    })),
+  }),
+});
+const SLICES_BY_SERVICE = index(slices, ({ metadata: { namespace, labels } }) => [
+  keyOf({ namespace, name: labels?.[SERVICE_NAME_LABEL] ?? '' }),
+]);
+
+export const asOwner = ({ metadata }: Service): EIpOwner => ({ type: 'ServiceLb', ownerRef: metadata.name });
+
+/** Applies a rule for each port that can be served, and gives what is wrong with the others. */
+export function forwardPorts(
+  ctx: Context<Service>,
+  service: Service,
+  eip: string,
+  grant: Grant,
+): Step<Failure | undefined> {
+  const { namespace } = service.metadata;
+  return pipe(
+    allOf([
+      ctx.lookup(SLICES_BY_SERVICE, keyOf(service.metadata)),
+      ctx.lookup(SERVICES_BY_EIP, keyOf({ namespace, name: eip })),
+    ]),
+    TE.flatMap(([endpoints, sharers]) => {
+      const planPort = (port: ServicePort): Step<Draft<ovn.OvnDnatRule>> => {
+        const inUse = ruleOnPort(grant, port.port)?.rule.spec;
+        const backends = backendsOf(service, port, endpoints, inUse && 'v4Ip' in inUse ? inUse.v4Ip : undefined);
+        return pipe(
+          failWith(portConflict(service, port, grant, sharers)),
+          TE.flatMap(() =>
+            firstReachable(
+              ctx,
+              service,
+              grant,
+              backends,
+              waiting('NoReadyEndpoints', `waiting for a ready IPv4 endpoint for port ${port.port}`),
+            ),
+          ),
+          TE.map(({ vpc, backend }) => planForward(service, port, grant.ovnEip, vpc, backend)),
+        );
+      };
+      return allOf((service.spec?.ports ?? []).map((port) => contained(planPort(port))));
+    }),
+    TE.flatMap((ports) =>
+      pipe(
+        ctx.children.applyAll(valuesOf(ports)),
+        TE.flatMap((rules) => awaitRules(ctx, rules, grant)),
+        contained,
+        TE.map(({ failure }) => gravest([...ports.map((port) => port.failure), failure])),
+      ),
+    ),
+  );
+}
+
+/** Tenants can write EndpointSlices, so an endpoint counts only if it is in one of the namespace's own Subnets. */
+function firstReachable(
+  ctx: Context<Service>,
+  service: Service,
+  grant: Grant,
+  [backend, ...others]: readonly Backend[],
+  otherwise: Failure,
+): Step<{ vpc: string; backend: Backend }> {
+  if (!backend) return TE.left(otherwise);
+  return pipe(
+    vpcHolding(ctx, service.metadata.namespace, backend.address),
+    TE.tap((vpc) => requireOneVpc(grant, asOwner(service), vpc)),
+    contained,
+    TE.flatMap(({ value: vpc, failure = otherwise }) =>
+      vpc ? TE.right({ vpc, backend }) : firstReachable(ctx, service, grant, others, failure),
+    ),
+  );
+}
+
+function awaitRules(ctx: Context<Service>, rules: readonly ovn.OvnDnatRule[], { network }: Grant): Step<unknown> {
+  const connected = (name: string): Step<unknown> =>
+    pipe(
+      ctx.require(ours(ovn.Vpc), name),
+      TE.flatMap((vpc) => requireConnection(vpc, network)),
+    );
+  return allOf([
+    failWith(firstUnready(rules)),
+    ...[...new Set(rules.map(({ spec }) => spec.vpc ?? ''))].map(connected),
+  ]);
+}

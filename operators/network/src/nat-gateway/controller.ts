@@ -1,0 +1,185 @@
+import { Pod } from '@keelson/api/core';
+import * as ovn from '@keelson/api/kube-ovn';
+import { NetworkAttachmentDefinition } from '@keelson/api/multus';
+import { ElasticIP, NATGateway, parseNatGateway, Subnet, VPC, type ParsedNatGateway } from '@keelson/api/network';
+import {
+  allOf,
+  child,
+  controller,
+  invalid,
+  waiting,
+  watched,
+  type Context,
+  type Controller,
+  type Source,
+  type Step,
+} from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import type { Settings } from '../settings.ts';
+import { existing, untilUnused } from '../shared/owners.ts';
+import { firstUnready } from '../shared/readiness.ts';
+import { candidateNames, claimChild, type NameRules } from '../shared/real-names.ts';
+import { childOf, ELASTIC_IPS, resolve } from '../shared/references.ts';
+import { allSubnets, GATEWAYS_BY_SUBNET, IPTABLES_EIPS_BY_GATEWAY, onDemand, ours } from '../shared/sources.ts';
+import { checked, contained, done, failWith, gravest, unless, valuesOf, given } from '../shared/steps.ts';
+import { footingOf, type Footing } from './footing.ts';
+import { chooseLanAddress, eipRefsOf, planRules } from './plan.ts';
+
+/** Kube-OVN's StatefulSet `vpc-nat-gw-<name>` may have 52 characters. */
+const NAME_RULES: NameRules = { maxLength: 41 };
+
+type Ctx = Context<NATGateway>;
+
+export function natGatewayController({ kubeOvnNamespace, natSubnet }: Settings): Controller {
+  const pods = watched(Pod, {
+    namespace: kubeOvnNamespace,
+    labels: { matchLabels: { [ovn.NAT_GATEWAY_POD_LABEL]: 'true' } },
+    trim: (pod) => ({ ...pod, spec: undefined, status: { phase: pod.status?.phase } }),
+  });
+  return controller(NATGateway, {
+    owns: [
+      // Kube-OVN does not carry an edit of these over to the gateway's pod.
+      child(ovn.VpcNatGateway, {
+        replaceWhen: (live, { spec }) =>
+          (['vpc', 'subnet', 'lanIp'] as const).some((field) => live.spec[field] !== spec[field]),
+      }),
+      child(ovn.IptablesSnatRule, { replaceWhen: (live, { spec }) => live.spec.eip !== spec.eip }),
+      ovn.IptablesDnatRule,
+    ],
+    reads: [
+      VPC,
+      Subnet,
+      ElasticIP,
+      ours(ovn.Vpc),
+      allSubnets,
+      ours(ovn.IptablesEIP),
+      pods,
+      onDemand(NetworkAttachmentDefinition),
+    ],
+    summarize: ({ phase }) => ({ phase }),
+    reconcile: (gateway, ctx) =>
+      pipe(
+        footingOf(ctx, gateway),
+        TE.tap(({ leaving }) => (leaving ? withdraw(ctx) : done)),
+        TE.flatMap((footing) => allOf([lanSubnet(ctx, gateway, footing), checked(parseNatGateway(gateway.spec))])),
+        TE.flatMap(([subnet, parsed]) =>
+          pipe(
+            contained(applyGateway(ctx, { gateway, parsed, subnet, natSubnet })),
+            TE.flatMap(({ failure }) => allOf([failWith(failure), serve(ctx, gateway, parsed, pods)])),
+          ),
+        ),
+        TE.asUnit,
+      ),
+    finalize: (_, ctx) => withdraw(ctx),
+  });
+}
+
+function lanSubnet(ctx: Ctx, { spec }: NATGateway, footing: Footing): Step<ovn.Subnet> {
+  const elsewhere = invalid(
+    'SubnetInOtherVPC',
+    `spec.subnetRef: Subnet ${spec.subnetRef} is not in VPC ${spec.vpcRef}; name one that is`,
+  );
+  return pipe(
+    allOf([childOf(footing.vpc), childOf(footing.subnet, ovn.isSubnetReady)]),
+    TE.tap(([vpc, subnet]) => unless(subnet.spec.vpc === vpc.metadata.name, elsewhere)),
+    TE.map(([, subnet]) => subnet),
+  );
+}
+
+interface Request {
+  readonly gateway: NATGateway;
+  readonly parsed: ParsedNatGateway;
+  readonly subnet: ovn.Subnet;
+  readonly natSubnet: string;
+}
+
+function applyGateway(ctx: Ctx, { gateway, parsed, subnet, natSubnet }: Request): Step<unknown> {
+  const { name: subnetName } = subnet.metadata;
+  const pool = `gateways ${subnetName}`;
+  const write = (name: string, live: ovn.VpcNatGateway | undefined): Step<ovn.VpcNatGateway> =>
+    pipe(
+      allOf([ctx.require(ours(ovn.Subnet), subnetName), ctx.lookup(GATEWAYS_BY_SUBNET, subnetName)]),
+      TE.flatMapEither(([counted, gateways]) => {
+        const neighbours = gateways.filter(({ metadata }) => metadata.name !== name).map(({ spec }) => spec.lanIp);
+        return chooseLanAddress({ subnet: counted, asked: parsed.lanIP, current: live?.spec.lanIp, neighbours });
+      }),
+      TE.flatMap((lanIp) => {
+        const spec = { vpc: subnet.spec.vpc, subnet: subnetName, lanIp, externalSubnets: [natSubnet] };
+        return ctx.children.apply(ovn.VpcNatGateway.draft({ metadata: { name }, spec }));
+      }),
+    );
+  const [attachment = '', , suffix] = subnet.spec.provider?.split('.') ?? [];
+  return pipe(
+    given(suffix, () => ctx.require(NetworkAttachmentDefinition, attachment)),
+    TE.flatMap(() =>
+      claimChild(ctx, ovn.VpcNatGateway, {
+        candidates: () => TE.right(candidateNames(gateway, NAME_RULES)),
+        previous: gateway.status?.realName,
+        pools: () => [pool],
+        apply: (name, live) => (live ? ctx.exclusively(pool, () => write(name, live)) : write(name, live)),
+      }),
+    ),
+  );
+}
+
+/** Keeps the rules in step with the gateway that exists, even while an edit of the gateway itself is refused. */
+function serve(ctx: Ctx, gateway: NATGateway, parsed: ParsedNatGateway, pods: Source<Pod>): Step<unknown> {
+  return pipe(
+    ctx.children.list(ovn.VpcNatGateway),
+    TE.flatMap(([live]) => {
+      if (!live) return done;
+      ctx.setStatus({ realName: live.metadata.name, lanIP: live.spec.lanIp });
+      return allOf([running(ctx, live, pods), applyRules(ctx, gateway, parsed, live.metadata.name)]);
+    }),
+  );
+}
+
+function running(ctx: Ctx, { metadata }: ovn.VpcNatGateway, pods: Source<Pod>): Step<unknown> {
+  const [name, namespace] = [ovn.natGatewayPodName(metadata.name), pods.scope.namespace];
+  const hint = "if it never appears, check that Kube-OVN's ConfigMap ovn-vpc-nat-gw-config enables NAT gateways";
+  return pipe(
+    ctx.get(pods, name, namespace),
+    TE.flatMap((pod) => {
+      const initialised = pod?.metadata.annotations?.[ovn.NAT_GATEWAY_INITIALISED_ANNOTATION] === 'true';
+      const failure = waiting('GatewayPodNotReady', `waiting for pod ${namespace}/${name} to run; ${hint}`);
+      return unless(initialised && pod.status?.phase === 'Running', failure);
+    }),
+  );
+}
+
+function applyRules(ctx: Ctx, { metadata }: NATGateway, parsed: ParsedNatGateway, realName: string): Step<unknown> {
+  const realEip = (name: string): Step<[string, string]> =>
+    pipe(
+      resolve(ctx, ELASTIC_IPS, metadata.namespace, name),
+      // An address that is only briefly not ready, as when the pod restarts, keeps its rules.
+      TE.flatMap((reference) => childOf(reference, ({ status }) => status?.ip)),
+      TE.tap(({ spec }) =>
+        unless(
+          spec.natGwDp === realName,
+          invalid(
+            'ElasticIPOnOtherGateway',
+            `eipRef: ElasticIP ${name} belongs to another NATGateway; name one of this gateway's`,
+          ),
+        ),
+      ),
+      TE.map((eip) => [name, eip.metadata.name]),
+    );
+  return pipe(
+    allOf(eipRefsOf(parsed).map((name) => contained(realEip(name)))),
+    TE.bindTo('eips'),
+    TE.bind('rules', ({ eips }) => ctx.children.applyAll(planRules(realName, parsed, new Map(valuesOf(eips))))),
+    TE.tap(() => ctx.children.prune(ovn.IptablesSnatRule, ovn.IptablesDnatRule)),
+    TE.flatMap(({ eips, rules }) => failWith(gravest([...eips.map(({ failure }) => failure), firstUnready(rules)]))),
+  );
+}
+
+function withdraw(ctx: Ctx): Step<unknown> {
+  return pipe(
+    ctx.children.teardown(ovn.IptablesSnatRule, ovn.IptablesDnatRule),
+    TE.flatMap(() => existing(ctx.children, ovn.VpcNatGateway)),
+    TE.flatMap((live) => untilUnused(ctx, live, [IPTABLES_EIPS_BY_GATEWAY])),
+    TE.flatMap(() => ctx.children.teardown()),
+    TE.map(() => ctx.setStatus({ realName: undefined, lanIP: undefined })),
+  );
+}

@@ -1,0 +1,78 @@
+import type { Draft } from '@keelson/api';
+import * as ovn from '@keelson/api/kube-ovn';
+import type { ParsedNatGateway } from '@keelson/api/network';
+import * as ip from '@keelson/ip';
+import { invalid, type Failure } from '@keelson/reconcile-kit';
+import * as E from 'fp-ts/lib/Either.js';
+import { cidrsIn } from '../shared/cidr-index.ts';
+import { digestName } from '../shared/real-names.ts';
+
+const MAX_RULE_NAME = 63;
+
+export function eipRefsOf({ snat, dnat }: ParsedNatGateway): string[] {
+  return [...new Set([...snat, ...dnat].map(({ eipRef }) => eipRef))];
+}
+
+/** A rule is named for what it matches, not for its place in the list, so an edit touches only the rule that changed. */
+export function planRules(
+  gateway: string,
+  { snat, dnat }: ParsedNatGateway,
+  realEips: ReadonlyMap<string, string>,
+): Draft<ovn.IptablesSnatRule | ovn.IptablesDnatRule>[] {
+  const named = (kind: string, ...identity: unknown[]): { name: string } => ({
+    name: digestName(`${gateway}-${kind}`, [gateway, ...identity], MAX_RULE_NAME),
+  });
+  const snatRules = snat.flatMap(({ eipRef, cidr }) => {
+    const eip = realEips.get(eipRef);
+    return eip
+      ? ovn.IptablesSnatRule.draft({ metadata: named('snat', cidr), spec: { eip, internalCIDR: String(cidr) } })
+      : [];
+  });
+  const dnatRules = dnat.flatMap(({ eipRef, protocol, externalPort, internalIP, internalPort }) => {
+    const eip = realEips.get(eipRef);
+    const spec = {
+      eip,
+      protocol,
+      externalPort: String(externalPort),
+      internalIp: String(internalIP),
+      internalPort: String(internalPort),
+    };
+    return eip ? ovn.IptablesDnatRule.draft({ metadata: named('dnat', eip, protocol, externalPort), spec }) : [];
+  });
+  return [...snatRules, ...dnatRules];
+}
+
+const rangesIn = (texts: readonly (string | undefined)[]): ip.Range[] =>
+  texts
+    .map((text) => ip.parseRange(text ?? ''))
+    .filter(E.isRight)
+    .map(({ right }) => right);
+
+export interface LanChoice {
+  readonly subnet: ovn.Subnet;
+  readonly asked: ip.Address | undefined;
+  readonly current: string | undefined;
+  /** The LAN addresses of the subnet's other gateways. */
+  readonly neighbours: readonly (string | undefined)[];
+}
+
+/** Kube-OVN hands addresses out from the bottom, so a gateway that names none takes the highest. */
+export function chooseLanAddress({ subnet, asked, current, neighbours }: LanChoice): E.Either<Failure, string> {
+  const cidr = cidrsIn(subnet.spec.cidrBlock).find(({ family }) => family === 'IPv4');
+  if (!cidr) return E.left(invalid('InvalidLanIP', 'spec.subnetRef: a NAT gateway needs a Subnet with IPv4'));
+  const hosts = ip.hosts(cidr);
+  const kept = rangesIn([current]).find((address) => ip.contains(hosts, address));
+  if (kept && (!asked || ip.equals(asked, kept))) return E.right(String(kept));
+
+  const inUse = (subnet.status?.v4usingIPrange ?? '').replaceAll('-', '..').split(',');
+  const taken = rangesIn([...(subnet.spec.gateway?.split(',') ?? []), ...neighbours, ...inUse]);
+  if (asked) {
+    const free = ip.contains(hosts, asked) && !taken.some((range) => ip.contains(range, asked));
+    const message = `spec.lanIP: ${String(asked)} is not a free host address of ${String(cidr)}; choose another, or leave it out`;
+    return free ? E.right(String(asked)) : E.left(invalid('InvalidLanIP', message));
+  }
+  const highest = ip.subtract(hosts, [...taken, ...rangesIn(subnet.spec.excludeIps ?? [])]).at(-1);
+  return highest
+    ? E.right(String(ip.lastAddress(highest)))
+    : E.left(invalid('SubnetFull', `spec.subnetRef: ${String(cidr)} has no free address for the gateway; enlarge it`));
+}

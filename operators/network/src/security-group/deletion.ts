@@ -1,0 +1,71 @@
+import { isDeleting } from '@keelson/api';
+import { Pod } from '@keelson/api/core';
+import * as ovn from '@keelson/api/kube-ovn';
+import type { SecurityGroup } from '@keelson/api/network';
+import { allOf, index, listed, waiting, type Context, type Step } from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { existing, ownerOf, untilUnused } from '../shared/owners.ts';
+import { HAS_MEMBERS, resolve, SECURITY_GROUPS } from '../shared/references.ts';
+import { ours } from '../shared/sources.ts';
+import { done, unless } from '../shared/steps.ts';
+import { realRemotesOf, withoutRulesAbout } from './plan.ts';
+
+/** Pods are listed, not watched: a cache of them all would cost more than the rest of the operator. */
+const MEMBER_RECHECK_MS = 5_000;
+
+const REFERRERS = index(ours(ovn.SecurityGroup), (group) =>
+  realRemotesOf(group).filter((name) => name !== group.metadata.name),
+);
+
+/** A port whose groups are all gone has no rules at all, so a group outlives its members. */
+export function releaseGroup({ metadata }: SecurityGroup, ctx: Context<SecurityGroup>): Step<unknown> {
+  const release = (live: ovn.SecurityGroup): Step<unknown> =>
+    pipe(
+      dropLeavingRemotes(ctx, live, metadata.namespace),
+      TE.flatMap(() => membersOf(ctx, live.metadata.name, metadata.namespace)),
+      TE.flatMap((members) => {
+        const message = `waiting for pods to stop naming the group, or they would be left unfiltered: ${listed(members)}`;
+        const inUse = waiting('InUse', message, MEMBER_RECHECK_MS);
+        ctx.setCondition(
+          HAS_MEMBERS,
+          members.length > 0,
+          members.length > 0 ? inUse : { reason: 'NoMembers', message: '' },
+        );
+        return unless(members.length === 0, inUse);
+      }),
+      TE.flatMap(() => untilUnused(ctx, [live], [REFERRERS])),
+    );
+  return pipe(
+    existing(ctx.children, ovn.SecurityGroup),
+    TE.flatMap(([live]) => (live && !isDeleting(live) ? release(live) : done)),
+  );
+}
+
+/** Two groups that name each other, and are both being deleted, would otherwise wait for each other. */
+function dropLeavingRemotes(ctx: Context<SecurityGroup>, live: ovn.SecurityGroup, namespace: string): Step<unknown> {
+  const ifLeaving = (real: string): Step<string[]> =>
+    pipe(
+      ctx.get(ours(ovn.SecurityGroup), real),
+      TE.flatMap((remote) => resolve(ctx, SECURITY_GROUPS, namespace, (remote && ownerOf(remote)?.name) ?? '')),
+      TE.map(({ leaving }) => (leaving ? [real] : [])),
+    );
+  return pipe(
+    allOf(realRemotesOf(live).map(ifLeaving)),
+    TE.map((found) => found.flat()),
+    TE.flatMap((leaving) => (leaving.length > 0 ? ctx.children.apply(withoutRulesAbout(live, leaving)) : done)),
+  );
+}
+
+function membersOf(ctx: Context<SecurityGroup>, realName: string, namespace: string): Step<string[]> {
+  const names = ([key, value]: [string, string]): boolean =>
+    key.endsWith('.kubernetes.io/security_groups') && value.split(',').some((group) => group.trim() === realName);
+  const isMember = ({ metadata, status }: Pod): boolean =>
+    status?.phase !== 'Succeeded' &&
+    status?.phase !== 'Failed' &&
+    Object.entries(metadata.annotations ?? {}).some(names);
+  return pipe(
+    ctx.call((client) => client.list(Pod, { namespace })),
+    TE.map((pods) => pods.filter(isMember).map(({ metadata }) => metadata.name)),
+  );
+}

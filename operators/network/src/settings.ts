@@ -1,0 +1,38 @@
+import { s, type FieldsOut } from '@keelson/api';
+
+export const OPERATOR_NAME = 'network';
+
+const underlayGrant = s.object({
+  namespace: s.dnsLabel().doc("The Project's namespace."),
+  interface: s.string({ minLength: 1, maxLength: 15 }).doc('The NIC.'),
+  vlanIDs: s.array(s.integer({ minimum: 0, maximum: 4094 }), { minItems: 1 }).doc('The VLANs on it.'),
+});
+
+export const settings = {
+  cloudSubnet: s.objectName(63).default('ext-cloud').doc('The Kube-OVN Subnet that `cloud` EIps come from.'),
+  publicSubnet: s.objectName(63).default('ext-public').doc('The Kube-OVN Subnet that `public` EIps come from.'),
+  externalSubnet: s
+    .objectName(63)
+    .default('external')
+    .doc("The Kube-OVN Subnet behind a VPC's `enableExternal`. It must match Kube-OVN's `--external-gateway-switch`."),
+  natSubnet: s
+    .objectName(63)
+    .default('ovn-vpc-external-network')
+    .doc('The Kube-OVN Subnet that NAT gateways stand on, and that ElasticIPs come from.'),
+  kubeOvnNamespace: s.dnsLabel().default('kube-system').doc('The namespace that Kube-OVN runs in.'),
+  addressLimit: s
+    .int32({ minimum: 0 })
+    .default(64)
+    .doc('How many EIps and ElasticIPs of one namespace, counted together, get an address.'),
+  underlayGrants: s
+    .array(underlayGrant)
+    .default([])
+    .doc('The NICs and VLANs that Projects may use: a list of `{namespace, interface, vlanIDs}`.'),
+};
+
+export type Settings = FieldsOut<typeof settings>;
+
+/** The Subnets that tenants' routers connect to. */
+export function routerNetworks({ cloudSubnet, publicSubnet, externalSubnet }: Settings): readonly string[] {
+  return [cloudSubnet, publicSubnet, externalSubnet];
+}

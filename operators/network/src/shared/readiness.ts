@@ -1,0 +1,16 @@
+import type { KubeObject } from '@keelson/api';
+import { waiting, type Failure } from '@keelson/reconcile-kit';
+
+export function waitingForKubeOvn({ kind, metadata }: KubeObject, hint?: string): Failure {
+  return waiting(
+    'WaitingForKubeOVN',
+    `waiting for Kube-OVN to set up ${kind} ${metadata.name}${hint ? `; ${hint}` : ''}`,
+  );
+}
+
+export function firstUnready(
+  rules: readonly (KubeObject & { readonly status?: { readonly ready?: boolean } })[],
+): Failure | undefined {
+  const unready = rules.find(({ status }) => !status?.ready);
+  return unready && waitingForKubeOvn(unready);
+}

@@ -1,0 +1,36 @@
+import type { Draft } from '@keelson/api';
+import * as ovn from '@keelson/api/kube-ovn';
+import type { ParsedSubnet, Subnet } from '@keelson/api/network';
+import { addressingSpec } from '../shared/addressing.ts';
+
+export interface Placement {
+  readonly name: string;
+  /** Never empty: that would mean the cluster's own VPC. */
+  readonly vpc: string;
+  readonly bindsNamespace: boolean;
+}
+
+export function planSubnet({ metadata, spec }: Subnet, parsed: ParsedSubnet, placement: Placement): Draft<ovn.Subnet> {
+  const { name, vpc, bindsNamespace } = placement;
+  return ovn.Subnet.draft({
+    metadata: { name },
+    spec: {
+      ...addressingSpec(parsed),
+      vpc,
+      provider: parsed.provider,
+      namespaces: bindsNamespace ? [metadata.namespace] : [],
+      gatewayType: parsed.gatewayType,
+      enableDHCP: spec.enableDHCP ?? false,
+      natOutgoing: spec.natOutgoing ?? false,
+      private: spec.private ?? false,
+    },
+  });
+}
+
+/** Fields that Kube-OVN stores and acts on in the cluster's own VPC only. */
+export function idleFields({ spec }: Subnet, parsed: ParsedSubnet): string[] {
+  return [
+    ...(spec.natOutgoing ? ['spec.natOutgoing'] : []),
+    ...(parsed.gatewayType === 'centralized' ? ['spec.gatewayType'] : []),
+  ];
+}

@@ -1,0 +1,115 @@
+import { isDeleting } from '@keelson/api';
+import { Namespace } from '@keelson/api/core';
+import * as ovn from '@keelson/api/kube-ovn';
+import { isProjectNamespace, parseVpc, PROJECT_NETWORK_NAME, Subnet, VPC, type ParsedVpc } from '@keelson/api/network';
+import { allOf, controller, type Context, type Controller, type Step } from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { PORTS_BY_ROUTER } from '../eip/router-port.ts';
+import { EIP_READS } from '../eip/use.ts';
+import type { Settings } from '../settings.ts';
+import { datapathNameRules, datapathPool, isDatapathNameFree } from '../shared/ovn-names.ts';
+import { existing, find, ownerOf, untilUnused } from '../shared/owners.ts';
+import { waitingForKubeOvn } from '../shared/readiness.ts';
+import { candidateNames, claimChild } from '../shared/real-names.ts';
+import { DNAT_BY_VPC, FIPS_BY_VPC, GATEWAYS_BY_VPC, ours, SUBNETS_BY_VPC } from '../shared/sources.ts';
+import { checked, failWith, unless, given } from '../shared/steps.ts';
+import { dnsChild, reconcileDns } from './dns.ts';
+import { routers } from './edge-routes.ts';
+import { reconcileEgress, snatChild } from './egress.ts';
+import { VPCS_BY_PEER } from './peerings.ts';
+import { planDeparture, planVpc, type VpcPlan } from './plan.ts';
+import { mirror, reportCaveats } from './status.ts';
+import { surroundingsOf, type Surroundings } from './surroundings.ts';
+
+type Ctx = Context<VPC>;
+
+export function vpcController(settings: Settings): Controller {
+  return controller(VPC, {
+    owns: [ovn.Vpc, dnsChild, snatChild],
+    reads: [
+      ...EIP_READS,
+      Namespace,
+      Subnet,
+      routers,
+      ovn.SwitchLBRule,
+      ours(ovn.VpcNatGateway),
+      ours(ovn.IptablesSnatRule),
+      ours(ovn.IptablesDnatRule),
+    ],
+    summarize: ({ phase }) => ({ phase }),
+    reconcile: (vpc, ctx) =>
+      pipe(
+        checked(parseVpc(vpc.spec, vpc.metadata.name)),
+        TE.tapIO((parsed) => () => reportCaveats(ctx, vpc, parsed)),
+        TE.flatMap((parsed) => applyVpc(ctx, vpc, parsed, settings)),
+        TE.flatMap(({ live, around, shortfall }) => {
+          ctx.setStatus(mirror(live, around));
+          return allOf([
+            unless(live.status?.standby, waitingForKubeOvn(live)),
+            failWith(shortfall),
+            reconcileEgress(ctx, vpc, live, around.subnets),
+            reconcileDns(ctx, { vpc, name: live.metadata.name, live }),
+          ]);
+        }),
+        TE.asUnit,
+      ),
+    finalize: (_, ctx) => depart(ctx),
+  });
+}
+
+interface Applied extends Pick<VpcPlan, 'shortfall'> {
+  readonly live: ovn.Vpc;
+  readonly around: Surroundings;
+}
+
+function applyVpc(ctx: Ctx, vpc: VPC, parsed: ParsedVpc, settings: Settings): Step<Applied> {
+  return claimChild(ctx, ovn.Vpc, {
+    candidates: () => namesFor(ctx, vpc, settings),
+    previous: vpc.status?.realName,
+    pools: (name) => [datapathPool(name)],
+    isFree: (name) =>
+      pipe(
+        allOf([isDatapathNameFree(ctx, name, 'Vpc'), find(ctx, PORTS_BY_ROUTER, name)]),
+        // The address of an earlier Vpc of this name would become this router's port.
+        TE.map(([free, ports]) => free && ports.every((port) => ownerOf(port)?.namespace === vpc.metadata.namespace)),
+      ),
+    apply: (name, before) => {
+      const router = { vpc, name, live: before };
+      return pipe(
+        surroundingsOf(ctx, router, parsed, settings.externalSubnet),
+        TE.flatMap((around) => {
+          const { draft, shortfall } = planVpc(router, parsed, around, settings.externalSubnet);
+          return pipe(
+            ctx.children.apply(draft),
+            TE.map((live) => ({ live, around, shortfall })),
+          );
+        }),
+      );
+    },
+  });
+}
+
+function namesFor(ctx: Ctx, vpc: VPC, settings: Settings): Step<readonly string[]> {
+  const { namespace, name } = vpc.metadata;
+  return pipe(
+    given(name === PROJECT_NETWORK_NAME, () => ctx.require(Namespace, namespace)),
+    TE.map((home) =>
+      candidateNames(vpc, datapathNameRules(settings, 'Vpc'), isProjectNamespace(home) ? namespace : undefined),
+    ),
+  );
+}
+
+/** Whatever stands in the VPC sees it being deleted and withdraws. The Vpc goes last, because their cleanup needs it. */
+function depart(ctx: Ctx): Step<unknown> {
+  const holdsOthers = (live: ovn.Vpc): boolean =>
+    !isDeleting(live) && Boolean(live.spec.vpcPeerings?.length || live.spec.defaultSubnet);
+  return pipe(
+    existing(ctx.children, ovn.Vpc),
+    TE.tap((live) => ctx.children.applyAll(live.filter(holdsOthers).map(planDeparture))),
+    TE.tap(() => ctx.children.teardown(ovn.VpcDns, ovn.OvnSnatRule)),
+    TE.flatMap((live) =>
+      untilUnused(ctx, live, [GATEWAYS_BY_VPC, FIPS_BY_VPC, DNAT_BY_VPC, SUBNETS_BY_VPC, VPCS_BY_PEER]),
+    ),
+  );
+}

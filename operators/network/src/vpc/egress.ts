@@ -1,0 +1,72 @@
+import { isDeleting, type Draft } from '@keelson/api';
+import * as ovn from '@keelson/api/kube-ovn';
+import { EGRESS_READY, Subnet, type EIpOwner, type VPC } from '@keelson/api/network';
+import { allOf, child, covers, type Context, type Step } from '@keelson/reconcile-kit';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { eipPool, grantOf, requireConnection, requireOneVpc } from '../eip/use.ts';
+import { cidrsIn } from '../shared/cidr-index.ts';
+import { isOwnedByKind, ownerOf } from '../shared/owners.ts';
+import { firstUnready } from '../shared/readiness.ts';
+import { resolve, SUBNETS } from '../shared/references.ts';
+import { contained, failWith } from '../shared/steps.ts';
+
+/** Kube-OVN reads a subnet's network once, so the rule records which one it was made for. */
+const NETWORK_ANNOTATION = 'network.keelson.dev/cidr';
+
+export const snatChild = child(ovn.OvnSnatRule, {
+  replaceWhen: (live, { metadata, spec }) =>
+    !covers(live.spec, spec) ||
+    live.metadata.annotations?.[NETWORK_ANNOTATION] !== metadata.annotations?.[NETWORK_ANNOTATION],
+});
+
+/** Each rule takes its subnet's name, which no other Subnet or Vpc has. A Project's is named like its Vpc. */
+function planSnat(vpc: string, { metadata, spec }: ovn.Subnet, ovnEip: string): Draft<ovn.OvnSnatRule>[] {
+  const cidr = cidrsIn(spec.cidrBlock).find(({ family }) => family === 'IPv4');
+  if (!cidr) return [];
+  const name = metadata.name === `${vpc}-default` ? vpc : metadata.name;
+  const annotations = { [NETWORK_ANNOTATION]: String(cidr) };
+  return [ovn.OvnSnatRule.draft({ metadata: { name, annotations }, spec: { ovnEip, vpc, vpcSubnet: metadata.name } })];
+}
+
+export function reconcileEgress(
+  ctx: Context<VPC>,
+  { metadata, spec }: VPC,
+  live: ovn.Vpc,
+  subnets: readonly ovn.Subnet[],
+): Step<unknown> {
+  if (!spec.egress) {
+    ctx.removeCondition(EGRESS_READY);
+    return ctx.children.prune(ovn.OvnSnatRule);
+  }
+  const { eipRef } = spec.egress;
+  const claimant: EIpOwner = { type: 'Snat', ownerRef: metadata.name };
+  const applyRules = pipe(
+    allOf([grantOf(ctx, metadata.namespace, eipRef, claimant), stayingSubnets(ctx, metadata.namespace, subnets)]),
+    TE.tap(([grant]) => requireOneVpc(grant, claimant, live.metadata.name)),
+    TE.flatMap(([grant, staying]) =>
+      pipe(
+        ctx.children.applyAll(staying.flatMap((subnet) => planSnat(live.metadata.name, subnet, grant.ovnEip))),
+        TE.flatMap((rules) => allOf([requireConnection(live, grant.network), failWith(firstUnready(rules))])),
+        TE.as(grant.address),
+      ),
+    ),
+  );
+  const translated = pipe(
+    ctx.exclusively(eipPool(metadata.namespace, eipRef), () => contained(applyRules)),
+    TE.tap(() => ctx.children.prune(ovn.OvnSnatRule)),
+    TE.tap(({ failure }) => failWith(failure)),
+  );
+  return ctx.step(EGRESS_READY, translated, ({ value }) => ({
+    reason: 'Translating',
+    message: `traffic leaves as ${value}`,
+  }));
+}
+
+function stayingSubnets(ctx: Context<VPC>, namespace: string, subnets: readonly ovn.Subnet[]): Step<ovn.Subnet[]> {
+  const own = subnets.filter((subnet) => isOwnedByKind(subnet, Subnet) && !isDeleting(subnet));
+  return pipe(
+    allOf(own.map((subnet) => resolve(ctx, SUBNETS, namespace, ownerOf(subnet)?.name ?? ''))),
+    TE.map((references) => own.filter((_, position) => !references[position]?.leaving)),
+  );
+}

@@ -1,0 +1,177 @@
+import { byAge, isDeleting, ownerIdOf } from '@keelson/api';
+import * as ovn from '@keelson/api/kube-ovn';
+import { EIp, type VPC } from '@keelson/api/network';
+import * as ip from '@keelson/ip';
+import { allOf, index, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
+import * as E from 'fp-ts/lib/Either.js';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { networksToLeave } from '../eip/router-port.ts';
+import { addressOf } from '../eip/use.ts';
+import { cidrsIn } from '../shared/cidr-index.ts';
+import { requirePorts } from '../shared/ovn-names.ts';
+import { find } from '../shared/owners.ts';
+import { EIPS, resolve } from '../shared/references.ts';
+import { allSubnets, byOwner, DNAT_BY_VPC, FIPS_BY_VPC, GATEWAYS_BY_VPC, ours } from '../shared/sources.ts';
+import { contained, done, valuesOf, type Part } from '../shared/steps.ts';
+
+const IPTABLES_SNAT_BY_OWNER = byOwner(ours(ovn.IptablesSnatRule));
+const IPTABLES_DNAT_BY_OWNER = byOwner(ours(ovn.IptablesDnatRule));
+const BALANCING_EIPS = index(EIp, ({ metadata, status }) =>
+  status?.owners?.some(({ type }) => type === 'ServiceLb') ? [metadata.namespace] : [],
+);
+
+/** A Subnet that the routers of many tenants share. */
+export interface ExternalNetwork {
+  readonly name: string;
+  readonly cidrs: readonly ip.Cidr[];
+  readonly gateway: ip.Address | undefined;
+  /** The administrator's own addresses, which no tenant can get. */
+  readonly reserved: readonly ip.Range[];
+}
+
+export interface NatGateway {
+  readonly lanIP: ip.Address;
+  readonly snatSources: readonly string[];
+  readonly dnatTargets: readonly string[];
+}
+
+/** An address inside the VPC that is reached through an address on `network`. */
+export interface Published {
+  readonly network: string;
+  readonly address: string;
+  /** Absent when every port is. */
+  readonly service?: { readonly protocol: string; readonly port: string };
+}
+
+/** The ways out of a VPC. */
+export interface Exits {
+  /** The name of the network that `spec.egress` leads to. */
+  readonly egress: Part<string | undefined>;
+  readonly networks: readonly Part<ExternalNetwork>[];
+  readonly published: readonly Published[];
+  /** Oldest first. */
+  readonly gateways: readonly NatGateway[];
+}
+
+export interface Router {
+  readonly vpc: VPC;
+  readonly name: string;
+  readonly live: ovn.Vpc | undefined;
+}
+
+export function exitsOf(reader: Reader, router: Router, defaultNetwork: string): Step<Exits> {
+  const { vpc, name } = router;
+  return pipe(
+    allOf([
+      contained(egressNetwork(reader, vpc)),
+      publishedIn(reader, name),
+      balancingNetworks(reader, router),
+      gatewaysOf(reader, name),
+    ]),
+    TE.flatMap(([egress, published, balancing, gateways]) => {
+      const wanted = [
+        ...(vpc.spec.enableExternal ? [defaultNetwork] : []),
+        ...valuesOf([egress]),
+        ...published.map(({ network }) => network),
+        ...balancing,
+      ];
+      return pipe(
+        wanted.length > 0 ? networksToLeave(reader, name) : TE.right<never, string[]>([]),
+        TE.map((leaving) => [...new Set(wanted)].filter((network) => !leaving.includes(network)).sort()),
+        TE.flatMap((names) => allOf(names.map((network) => contained(externalNetwork(reader, router, network))))),
+        TE.map((networks) => ({ egress, networks, published, gateways })),
+      );
+    }),
+  );
+}
+
+/** The router joins only once the address exists, or Kube-OVN would make a port of its own under that name. */
+function egressNetwork(reader: Reader, { metadata, spec }: VPC): Step<string | undefined> {
+  if (!spec.egress) return done;
+  return pipe(
+    resolve(reader, EIPS, metadata.namespace, spec.egress.eipRef),
+    TE.flatMap(addressOf),
+    TE.map((eip) => eip.spec.externalSubnet),
+  );
+}
+
+function publishedIn(reader: Reader, vpc: string): Step<Published[]> {
+  const publish = (rule: ovn.OvnFip | ovn.OvnDnatRule, service?: Published['service']): Step<Published[]> =>
+    pipe(
+      reader.get(ours(ovn.OvnEip), rule.spec.ovnEip ?? ''),
+      TE.map((eip) =>
+        eip?.spec.externalSubnet && rule.spec.v4Ip
+          ? [{ network: eip.spec.externalSubnet, address: rule.spec.v4Ip, service }]
+          : [],
+      ),
+    );
+  return pipe(
+    allOf([find(reader, FIPS_BY_VPC, vpc), find(reader, DNAT_BY_VPC, vpc)]),
+    TE.flatMap(([fips, forwards]) =>
+      allOf([
+        ...fips.map((fip) => publish(fip)),
+        ...forwards.map((rule) =>
+          publish(rule, { protocol: rule.spec.protocol ?? '', port: rule.spec.internalPort ?? '' }),
+        ),
+      ]),
+    ),
+    TE.map((found) => found.flat()),
+  );
+}
+
+/** A LoadBalancer's rule is replaced when its endpoint changes. The router stays on the network in between. */
+function balancingNetworks(reader: Reader, { vpc, live }: Router): Step<readonly string[]> {
+  const joined = live?.spec.extraExternalSubnets ?? [];
+  if (joined.length === 0) return TE.right([]);
+  const { namespace } = vpc.metadata;
+  return pipe(
+    reader.lookup(BALANCING_EIPS, namespace),
+    TE.flatMap((eips) => allOf(eips.map(({ metadata }) => resolve(reader, EIPS, namespace, metadata.name)))),
+    TE.map((eips) => joined.filter((network) => eips.some(({ child }) => child?.spec.externalSubnet === network))),
+  );
+}
+
+function externalNetwork(reader: Reader, { name: vpc, live }: Router, name: string): Step<ExternalNetwork> {
+  const missing = waiting(
+    'ExternalNetworkNotFound',
+    `waiting for the Kube-OVN Subnet ${name}, which an administrator must create`,
+  );
+  return pipe(
+    reader.get(allSubnets, name),
+    TE.flatMapEither(E.fromNullable(missing)),
+    TE.tap(() => requirePorts(reader, vpc, name, live, `Subnet ${name}`)),
+    TE.map(({ spec }) => {
+      const gateways = E.getOrElseW(() => [])(ip.parseList(spec.gateway ?? '', ip.parseAddress));
+      const excluded = E.getOrElseW(() => [])(ip.parseList(spec.excludeIps ?? [], ip.parseRange));
+      return {
+        name,
+        cidrs: cidrsIn(spec.cidrBlock),
+        gateway: gateways.find(({ family }) => family === 'IPv4'),
+        reserved: ip.mergeRanges([...gateways, ...excluded]),
+      };
+    }),
+  );
+}
+
+function gatewaysOf(reader: Reader, vpc: string): Step<NatGateway[]> {
+  const withRules = (gateway: ovn.VpcNatGateway): Step<NatGateway[]> => {
+    const [owner, lanIP] = [ownerIdOf(gateway) ?? '', ip.parseAddress(gateway.spec.lanIp ?? '')];
+    if (isDeleting(gateway) || E.isLeft(lanIP)) return TE.right([]);
+    return pipe(
+      allOf([find(reader, IPTABLES_SNAT_BY_OWNER, owner), find(reader, IPTABLES_DNAT_BY_OWNER, owner)]),
+      TE.map(([snat, dnat]) => [
+        {
+          lanIP: lanIP.right,
+          snatSources: snat.flatMap(({ spec }) => spec.internalCIDR ?? []),
+          dnatTargets: dnat.flatMap(({ spec }) => spec.internalIp ?? []),
+        },
+      ]),
+    );
+  };
+  return pipe(
+    find(reader, GATEWAYS_BY_VPC, vpc),
+    TE.flatMap((gateways) => allOf(gateways.toSorted(byAge).map(withRules))),
+    TE.map((found) => found.flat()),
+  );
+}

@@ -1,0 +1,76 @@
+import type { Draft } from '@keelson/api';
+import * as ovn from '@keelson/api/kube-ovn';
+import type { ParsedVpc } from '@keelson/api/network';
+import * as ip from '@keelson/ip';
+import type { Failure } from '@keelson/reconcile-kit';
+import { cidrsIn } from '../shared/cidr-index.ts';
+import { gravest, valuesOf } from '../shared/steps.ts';
+import type { Router } from './exits.ts';
+import { planRoutes } from './routes.ts';
+import type { Surroundings } from './surroundings.ts';
+
+export interface VpcPlan {
+  readonly draft: Draft<ovn.Vpc>;
+  /** Why the draft holds less than the spec asks for. */
+  readonly shortfall: Failure | undefined;
+}
+
+/** Empty lists are sent too: Kube-OVN's rewrites can take a list from us, and leaving it out would then not clear it. */
+export function planVpc(router: Router, parsed: ParsedVpc, around: Surroundings, defaultNetwork: string): VpcPlan {
+  const { metadata, spec } = router.vpc;
+  const { exits, links, edge, defaultSubnet } = around;
+  const networks = valuesOf(exits.networks);
+  const hasSourceRoutes = parsed.staticRoutes.some(({ policy }) => policy === 'src');
+  const { staticRoutes, policyRoutes, refusal } = planRoutes({
+    ...exits,
+    own: parsed,
+    edge,
+    networks,
+    egress: exits.egress.value,
+    subnets: hasSourceRoutes ? around.subnets.flatMap((subnet) => cidrsIn(subnet.spec.cidrBlock)) : [],
+  });
+  const draft = ovn.Vpc.draft({
+    metadata: { name: router.name },
+    spec: {
+      defaultSubnet: defaultSubnet.value ?? '',
+      namespaces: around.hostsNamespace ? [metadata.namespace] : [],
+      staticRoutes,
+      policyRoutes,
+      vpcPeerings: valuesOf(links).map(({ remoteVpc, local }) => ({ remoteVpc, localConnectIP: String(local) })),
+      enableExternal: networks.length > 0,
+      extraExternalSubnets: extraSubnets(
+        networks.map(({ name }) => name),
+        router.live,
+        defaultNetwork,
+      ),
+      enableBfd: spec.enableBfd ?? false,
+      bfdPort: bfdPortOf(router, parsed, around),
+    },
+  });
+  const parts = [defaultSubnet, ...links, ...exits.networks];
+  return { draft, shortfall: gravest([refusal, ...parts.map(({ failure }) => failure)]) };
+}
+
+/** An empty list means the default network. Once listed it stays so, because Kube-OVN leaves whatever drops off the list. */
+function extraSubnets(names: readonly string[], live: ovn.Vpc | undefined, defaultNetwork: string): readonly string[] {
+  const implied = names.every((name) => name === defaultNetwork) && !live?.spec.extraExternalSubnets?.length;
+  return implied ? [] : names;
+}
+
+function bfdPortOf(
+  { vpc: { spec } }: Router,
+  { bfdAddresses }: ParsedVpc,
+  { edge }: Surroundings,
+): ovn.Vpc['spec']['bfdPort'] {
+  if (spec.enableBfd && spec.bfdPort?.enabled && bfdAddresses) {
+    const texts = ip.members(bfdAddresses).map((given) => String(ip.size(given.cidr) === 1n ? given.address : given));
+    return { enabled: true, ip: texts.join(','), nodeSelector: spec.bfdPort.nodeSelector };
+  }
+  const asked = edge.find(({ bfdPort }) => bfdPort)?.bfdPort;
+  return asked ? { enabled: true, ip: asked.ip } : { enabled: false };
+}
+
+/** A Vpc on its way out keeps its routes for the pods that are left, and lets go of what waits for it. */
+export function planDeparture({ metadata, spec }: ovn.Vpc): Draft<ovn.Vpc> {
+  return ovn.Vpc.draft({ metadata: { name: metadata.name }, spec: { ...spec, vpcPeerings: [], defaultSubnet: '' } });
+}

@@ -1,0 +1,117 @@
+import { expect, test } from '@jest/globals';
+import { EndpointSlice, Service } from '@keelson/api/core';
+import * as ovn from '@keelson/api/kube-ovn';
+import {
+  BIND_ON_DEFAULT_GATEWAY_ANNOTATION,
+  BIND_ON_EIP_ANNOTATION,
+  EIp,
+  EXTERNAL_NETWORK_TYPE_ANNOTATION,
+} from '@keelson/api/network';
+import { eventually } from '@keelson/testing';
+import { LOAD_BALANCER_READY } from '../../src/load-balancer/controller.ts';
+import type { Tenant, World } from '../world.ts';
+
+export function loadBalancerCases(world: World) {
+  const expose = (tenant: Tenant, name: string, annotations = {}, spec = {}) =>
+    tenant.apply(
+      Service,
+      name,
+      { type: 'LoadBalancer', ports: [{ name: 'http', port: 80 }], ...spec },
+      { annotations },
+    );
+
+  const setEndpoints = (tenant: Tenant, service: string, ready: Record<string, boolean>) =>
+    world.plane.client.apply(
+      EndpointSlice.draft({
+        metadata: { ...tenant.at(service), labels: { 'kubernetes.io/service-name': service } },
+        addressType: 'IPv4',
+        ports: [{ name: 'http', port: 8080 }],
+        endpoints: Object.entries(ready).map(([address, up]) => ({ addresses: [address], conditions: { ready: up } })),
+      }),
+    );
+
+  const reaches = async (tenant: Tenant, name: string, reason: string) => {
+    const ours = ({ status }: Service) => status?.conditions?.find(({ type }) => type === LOAD_BALANCER_READY);
+    const service = await tenant.until(Service, name, (live) => ours(live)?.reason === reason);
+    return { address: service.status?.loadBalancer?.ingress?.[0]?.ip, message: ours(service)?.message };
+  };
+
+  const forwards = async (tenant: Tenant) =>
+    (await tenant.children(ovn.OvnDnatRule))
+      .map(({ spec, status }) => `${spec.protocol} ${spec.externalPort} ${status?.v4Ip}:${spec.internalPort}`)
+      .sort();
+
+  test('a Service gets an EIp of its own, and a rule that follows its ready endpoints', async () => {
+    const project = await world.project('lb-own');
+    await expose(project, 'web', { [EXTERNAL_NETWORK_TYPE_ANNOTATION]: 'Public' });
+    const { address } = await reaches(project, 'web', 'NoReadyEndpoints');
+    expect(address).toMatch(/^203\.0\.113\./);
+    expect((await project.ready(EIp, 'slb-web')).status).toMatchObject({ ipAddress: address, deleteReleased: true });
+
+    await setEndpoints(project, 'web', { '10.0.0.5': true, '10.0.0.6': false, '172.16.0.1': true });
+    await reaches(project, 'web', 'Forwarding');
+    expect(await forwards(project)).toEqual(['tcp 80 10.0.0.5:8080']);
+    expect((await project.vpc('default')).policyRoutes).toMatchObject([
+      { match: 'ip4.src == 10.0.0.5 && tcp.src == 8080', nextHopIP: '203.0.113.1' },
+    ]);
+
+    await setEndpoints(project, 'web', { '10.0.0.5': false, '10.0.0.6': true });
+    await eventually(async () => expect(await forwards(project)).toEqual(['tcp 80 10.0.0.6:8080']));
+
+    await expose(project, 'web', {}, { type: 'ClusterIP' });
+    const { status } = await project.until(Service, 'web', ({ metadata }) => !metadata.finalizers?.length);
+    expect(status).toEqual({ loadBalancer: {} });
+    await project.gone(EIp, 'slb-web');
+    expect(await forwards(project)).toEqual([]);
+  });
+
+  test("Services share the gateway's EIp port by port", async () => {
+    const project = await world.project('lb-shared');
+    await expose(project, 'a', { [BIND_ON_DEFAULT_GATEWAY_ANNOTATION]: 'true' });
+    await setEndpoints(project, 'a', { '10.0.0.5': true });
+    const { address } = await reaches(project, 'a', 'Forwarding');
+
+    const ports = [
+      { name: 'clash', port: 80 },
+      { name: 'http', port: 81 },
+    ];
+    await setEndpoints(project, 'b', { '10.0.0.6': true });
+    await expose(project, 'b', { [BIND_ON_EIP_ANNOTATION]: 'default-gw' }, { ports });
+    expect(await reaches(project, 'b', 'PortInUse')).toEqual({
+      address,
+      message: expect.stringContaining('Service a has port 80'),
+    });
+    await eventually(async () =>
+      expect(await forwards(project)).toEqual(['tcp 80 10.0.0.5:8080', 'tcp 81 10.0.0.6:8080']),
+    );
+    expect((await project.ready(EIp, 'default-gw')).status).toMatchObject({
+      ipAddress: address,
+      ownershipType: 'Shared',
+      owners: [{ ownerRef: 'a' }, { ownerRef: 'b' }, { type: 'Snat' }],
+    });
+
+    await project.remove(Service, 'a');
+    expect(await forwards(project)).toEqual(['tcp 81 10.0.0.6:8080']);
+    await project.until(EIp, 'default-gw', ({ status }) => status?.owners?.length === 2);
+
+    await expose(
+      project,
+      'b',
+      { [BIND_ON_EIP_ANNOTATION]: 'default-gw' },
+      { ports, loadBalancerSourceRanges: ['192.0.2.0/24'] },
+    );
+    expect((await reaches(project, 'b', 'Unsupported')).address).toBeUndefined();
+    await eventually(async () => expect(await forwards(project)).toEqual([]));
+  });
+
+  test('Services outside Projects, and those of another class, are left alone', async () => {
+    const [plain, project] = [await world.tenant(), await world.project('lb-class')];
+    const made = [
+      await expose(plain, 'web'),
+      await expose(project, 'web', {}, { loadBalancerClass: 'example.com/other' }),
+    ];
+    await expose(project, 'witness');
+    await reaches(project, 'witness', 'NoReadyEndpoints');
+    for (const service of made) expect(await world.plane.client.get(Service, service.metadata)).toEqual(service);
+  });
+}

@@ -1,0 +1,34 @@
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { admissionCases } from './cases/admission.ts';
+import { addressCases } from './cases/addresses.ts';
+import { loadBalancerCases } from './cases/load-balancers.ts';
+import { manifestCases } from './cases/manifests.ts';
+import { nameCases } from './cases/names.ts';
+import { natCases } from './cases/nat.ts';
+import { securityGroupCases } from './cases/security-groups.ts';
+import { subnetCases } from './cases/subnets.ts';
+import { UNDERLAY_GRANTS, underlayCases } from './cases/underlays.ts';
+import { vpcCases } from './cases/vpcs.ts';
+import { World } from './world.ts';
+
+// The cases share one control plane, and each works in namespaces of its own.
+const world = new World();
+beforeAll(() => world.start({ values: { underlayGrants: UNDERLAY_GRANTS } }));
+afterAll(() => world.plane.stop());
+
+describe('VPC', () => vpcCases(world));
+describe('Subnet', () => subnetCases(world));
+describe('UnderlaySubnet', () => underlayCases(world));
+describe('SecurityGroup', () => securityGroupCases(world));
+describe('NATGateway and ElasticIP', () => natCases(world));
+describe('EIp and FIp', () => addressCases(world));
+describe('LoadBalancer Services', () => loadBalancerCases(world));
+describe('real names', () => nameCases(world));
+describe('admission', () => admissionCases(world));
+describe('manifests', () => manifestCases(world));
+
+test('with all of that in place, a restarted operator writes nothing', async () => {
+  await world.operator.idle();
+  await world.restart();
+  expect(await world.operator.writesAtRest()).toEqual([]);
+});
