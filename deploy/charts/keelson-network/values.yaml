@@ -82,6 +82,17 @@ serviceMonitor:
   # The labels that your Prometheus selects by.
   labels: {}
 
+# A PrometheusRule with the operator's alerts.
+prometheusRule:
+  # Needs the Prometheus Operator, and `serviceMonitor.enabled`.
+  enabled: false
+  # The labels that your Prometheus selects rules by.
+  labels: {}
+  # More labels for each alert, to route it by.
+  alertLabels: {}
+  # Names of alerts to leave out.
+  without: []
+
 # The operator's webhook server.
 webhook:
   # Have cert-manager issue the certificate. Otherwise the operator issues and rotates it.

@@ -16,16 +16,36 @@ const world = new World();
 beforeAll(() => world.start({ values: { underlayGrants: UNDERLAY_GRANTS } }));
 afterAll(() => world.plane.stop());
 
-describe('VPC', () => vpcCases(world));
-describe('Subnet', () => subnetCases(world));
-describe('UnderlaySubnet', () => underlayCases(world));
-describe('SecurityGroup', () => securityGroupCases(world));
-describe('NATGateway and ElasticIP', () => natCases(world));
-describe('EIp and FIp', () => addressCases(world));
-describe('LoadBalancer Services', () => loadBalancerCases(world));
-describe('real names', () => nameCases(world));
-describe('admission', () => admissionCases(world));
-describe('manifests', () => manifestCases(world));
+describe('VPC', () => {
+  vpcCases(world);
+});
+describe('Subnet', () => {
+  subnetCases(world);
+});
+describe('UnderlaySubnet', () => {
+  underlayCases(world);
+});
+describe('SecurityGroup', () => {
+  securityGroupCases(world);
+});
+describe('NATGateway and ElasticIP', () => {
+  natCases(world);
+});
+describe('EIp and FIp', () => {
+  addressCases(world);
+});
+describe('LoadBalancer Services', () => {
+  loadBalancerCases(world);
+});
+describe('real names', () => {
+  nameCases(world);
+});
+describe('admission', () => {
+  admissionCases(world);
+});
+describe('manifests', () => {
+  manifestCases(world);
+});
 
 test('with all of that in place, a restarted operator writes nothing', async () => {
   await world.operator.idle();

@@ -127,7 +127,7 @@ export class Tenant {
 
   /** The children of one object, or of all in the namespace. */
   async children<T extends KubeObject>(kind: Kind<T>, owner?: Kind, name = '') {
-    const isOurs = (id = '') => (owner ? id === ownerId(owner, this.at(name)) : id.split('/')[1] === this.namespace);
+    const isOurs = (id = '') => (owner ? id === ownerId(owner, this.at(name)) : id.includes(`/${this.namespace}/`));
     return (await this.#client.list(kind)).filter((child) => isOurs(ownerIdOf(child)));
   }
 

@@ -49,7 +49,9 @@ export function manifestCases(world: World) {
     if (objects.length === 0) continue;
     test(`upstream ${name} is ${invalid ? 'refused' : 'accepted'}`, async () => {
       const outcome = await apply('default', objects, '--dry-run=server').catch((error: Error) => error.message);
-      expect(outcome).toMatch(invalid ? /is invalid|unknown field/ : /created \(server dry run\)/);
+      expect(outcome).toMatch(
+        invalid ? /is invalid|unknown field|missing required field/ : /created \(server dry run\)/,
+      );
       expect(/error|invalid/i.test(outcome)).toBe(invalid);
     });
   }

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { conditionOf, type Body } from '@keelson/api';
+import { conditionOf } from '@keelson/api';
 import { ATTACH_LABEL, AZEdgeRouter } from '@keelson/api/edge-router';
 import * as ovn from '@keelson/api/kube-ovn';
 import { Subnet, VPC } from '@keelson/api/network';
@@ -108,8 +108,8 @@ export function vpcCases(world: World) {
       staticRoutes: [{ policy: 'policyDst', cidr: '10.9.0.0/16', nextHopIP: '172.31.0.2' }],
       bfdPort: { ip: '172.31.255.1' },
     };
-    const body = { metadata: edge.at('zone-a'), spec: ROUTER_SPEC } as Body;
-    await world.plane.client.create({ kind: AZEdgeRouter, body });
+
+    await edge.apply(AZEdgeRouter, 'zone-a', {});
     const vpcRoutes = [tenant, edge].map(({ namespace }) => ({ ...routes, namespace }));
     await world.plane.client.patch(
       AZEdgeRouter,
@@ -142,5 +142,3 @@ export function vpcCases(world: World) {
     expect((await tenant.vpc()).staticRoutes).toMatchObject(staticRoutes.slice(0, 1));
   });
 }
-
-const ROUTER_SPEC = {};
