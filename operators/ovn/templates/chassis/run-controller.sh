@@ -2,6 +2,8 @@
 source "${BASH_SOURCE%/*}/ovs.sh"
 
 CONTROL=/run/ovn/ovn-controller.ctl
+# OVN 25.03 would replace the flows before it has fetched all that it needs, and drop packets. Later ones ignore this.
+SETTLE_MS=8000
 
 if [[ ${1:-} == ready ]]; then
   [[ $(appctl "$CONTROL" connection-status) == connected ]] || { echo "not connected to $OVN_REMOTE" && exit 1; }
@@ -42,7 +44,7 @@ guard_version() {
       sleep 5
     elif version_below "${BASH_REMATCH[1]}" "$own"; then
       match_northd false || true
-      sleep 60
+      sleep 20
     elif match_northd true; then
       return
     fi
@@ -58,6 +60,7 @@ wait $!
 vsctl --no-wait set Open_vSwitch . "$(external_id ovn-remote "$OVN_REMOTE")" \
   "$(external_id ovn-encap-ip "$(</run/ovn/tunnel-address)")" \
   "$(external_id ovn-bridge-datapath-type "$DATAPATH_TYPE")" \
+  "$(external_id ovn-ofctrl-wait-before-clear "$SETTLE_MS")" \
   "$(external_id ovn-match-northd-version true)"
 guard_version &
 
