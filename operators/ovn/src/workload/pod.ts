@@ -134,6 +134,14 @@ export function troubleOf(pods: readonly Pod[]): string {
   return troubles.length > 0 ? `; ${troubles[0]}` : '';
 }
 
+/** With the indented lines that continue it. */
 export function lastLine(text: string): string {
-  return (text.trimEnd().split('\n').at(-1) ?? '').slice(0, 500);
+  return (
+    text
+      .trimEnd()
+      .split(/\n(?=\S)/)
+      .at(-1) ?? ''
+  )
+    .replaceAll(/\s+/g, ' ')
+    .slice(0, 500);
 }
