@@ -1,5 +1,5 @@
 import type { FieldError } from '@keelson/api';
-import { OVNCentral, retentionDays } from '@keelson/api/ovn';
+import { checkTargetCluster, OVNCentral, retentionDays } from '@keelson/api/ovn';
 import { validating } from '@keelson/reconcile-kit';
 import { missingPriorityClasses, READ_PRIORITY_CLASSES } from '../workload/priority-classes.ts';
 import { MAX_CRON_JOB_NAME } from './backup.ts';
@@ -19,7 +19,11 @@ export const centralWebhook = validating(OVNCentral, {
       'spec.jobs.priorityClassName': spec.jobs?.priorityClassName,
     }));
     return {
-      errors: [...(operation === 'CREATE' ? checkName(object) : []), ...classes],
+      errors: [
+        ...(operation === 'CREATE' ? checkName(object) : []),
+        ...(previous ? checkTargetCluster(previous.spec.targetClusterRef, object.spec.targetClusterRef) : []),
+        ...classes,
+      ],
       warnings: previous && retentionWarnings(retentionDays(previous.spec), retentionDays(object.spec)),
     };
   },

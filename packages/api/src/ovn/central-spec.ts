@@ -4,6 +4,7 @@ import type { TypeOf } from '../schema/schema.ts';
 import * as shared from './shared.ts';
 
 export const HIGHEST_NODE_PORT = 32767;
+export const RELAY_UNPUBLISHED = 'relay.nodePort requires relay.externallyReachable';
 
 const nodePort = s.int32({ minimum: 30000, maximum: HIGHEST_NODE_PORT }).optional();
 
@@ -68,11 +69,9 @@ const relay = s
     verticalAutoscaling: shared.verticalAutoscaling,
     ...shared.placement,
   })
-  .rule(
-    '!has(self.nodePort) || (has(self.externallyReachable) && self.externallyReachable)',
-    'relay.nodePort requires relay.externallyReachable',
-    { fieldPath: '.nodePort' },
-  );
+  .rule('!has(self.nodePort) || (has(self.externallyReachable) && self.externallyReachable)', RELAY_UNPUBLISHED, {
+    fieldPath: '.nodePort',
+  });
 
 const backup = s.object({
   schedule: s.string({ maxLength: 1024 }).optional().doc('A CronJob schedule. Defaults to `0 2 * * *`.'),

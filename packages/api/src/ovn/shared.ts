@@ -8,9 +8,11 @@ import {
 } from '../core/index.ts';
 import type { FieldsOut } from '../schema/collections.ts';
 import * as s from '../schema/index.ts';
-import type { TypeOf } from '../schema/schema.ts';
+import type { FieldError, TypeOf } from '../schema/schema.ts';
 
 export const GROUP_VERSION = { group: 'ovn.openstack.c5c3.io', version: 'v1alpha1' };
+
+export const ONE_REFERENCE = 'exactly one of image.tag or image.digest must be set';
 
 export const image = s
   .object({
@@ -31,7 +33,7 @@ export const image = s
         "Defaults to the operator's `--default-image-pull-policy`, then to `IfNotPresent` for a digest and `Always` for a tag.",
       ),
   })
-  .rule('has(self.tag) != has(self.digest)', 'exactly one of image.tag or image.digest must be set');
+  .rule('has(self.tag) != has(self.digest)', ONE_REFERENCE);
 export type ImageSpec = TypeOf<typeof image>;
 
 export const targetClusterRef = s
@@ -50,6 +52,15 @@ export const TARGET_CLUSTER_SAME = [
   'targetClusterRef is immutable (the children already exist on the previously named cluster)',
   { fieldPath: '.targetClusterRef' },
 ] as const;
+
+/** The same two rules, for the webhook. */
+export function checkTargetCluster(
+  before: { name: string } | undefined,
+  now: { name: string } | undefined,
+): FieldError[] {
+  const [, message] = before && now ? TARGET_CLUSTER_SAME : TARGET_CLUSTER_KEPT;
+  return before?.name === now?.name ? [] : [{ field: 'spec.targetClusterRef', message }];
+}
 
 const bounds = s
   .map(s.quantity(), { maxProperties: 2 })
