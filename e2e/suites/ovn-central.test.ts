@@ -16,13 +16,23 @@ let ovn: OvnInstallation, central: Central, namespace: string, clusterID: string
 
 const MEMBERS = ['ovn-nb-0', 'ovn-nb-1', 'ovn-nb-2'];
 const FILE = '/var/lib/ovn/ovnnb_db.db';
+const ONE_MEMBER_A_NODE = {
+  podAntiAffinity: {
+    requiredDuringSchedulingIgnoredDuringExecution: [
+      {
+        topologyKey: 'kubernetes.io/hostname',
+        labelSelector: { matchLabels: { 'app.kubernetes.io/component': 'nb' } },
+      },
+    ],
+  },
+};
 
 beforeAll(async () => {
   ovn = await installOvn(cluster);
   namespace = await cluster.createNamespace('ovn-central', { 'pod-security.kubernetes.io/enforce': 'restricted' });
   central = new Central(ovn, namespace, 'ovn');
   await central.create({
-    northbound: { externallyReachable: true },
+    northbound: { externallyReachable: true, affinity: cluster.provider === 'lab' ? ONE_MEMBER_A_NODE : undefined },
     northd: { deployment: { replicas: 1, preStopSleepSeconds: 0 } },
     relay: { replicas: 1, externallyReachable: true },
   });
@@ -155,10 +165,8 @@ labTest('no acknowledged write is lost to a killed leader, a partitioned node an
     await writesGoOn();
     await expectOneClusterOfThree();
 
-    // The writer's own node stays connected, and so must a majority.
     const writersNode = (await cluster.client.get(Pod, { name: central.clientPod, namespace }))?.spec?.nodeName;
-    const nodes = Map.groupBy(await central.pods('nb'), ({ spec }) => spec?.nodeName ?? '');
-    const [cutOff = ''] = [...nodes].find(([node, members]) => node !== writersNode && members.length === 1) ?? [];
+    const cutOff = cluster.lab.nodes.find(({ name }) => name !== writersNode)?.name ?? '';
     const heal = await cluster.lab.partition(cutOff, { keepControlPlane: true });
     await waitUntil(
       'a member is cut off',

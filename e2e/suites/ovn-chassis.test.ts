@@ -105,11 +105,10 @@ labTest('a node that loses its gateway label is evacuated, and no pod restarts',
   const [first = '', second = ''] = await Promise.all(
     [ONE, TWO].map(async (node) => (await fabric.entry(node))?.systemID),
   );
-  await central.nbctl(
-    ...['lr-add', 'edge', '--', 'lrp-add', 'edge', 'uplink', '02:00:00:00:81:ff', '192.0.2.1/24'],
-    ...['--', 'lrp-set-gateway-chassis', 'uplink', first, '2', '--', 'lrp-set-gateway-chassis', 'uplink', second, '1'],
-    ...['--', 'ha-chassis-group-add', 'externals'],
-  );
+  await central.nbctl('lr-add', 'edge', '--', 'lrp-add', 'edge', 'uplink', '02:00:00:00:81:ff', '192.0.2.1/24');
+  await central.nbctl('lrp-set-gateway-chassis', 'uplink', first, '2');
+  await central.nbctl('lrp-set-gateway-chassis', 'uplink', second, '1');
+  await central.nbctl('ha-chassis-group-add', 'externals');
   await central.nbctl('ha-chassis-group-add-chassis', 'externals', first, '1');
   const hostedBy = async (systemID: string) =>
     (await central.sbctl('--bare', '--columns=chassis', 'find', 'Port_Binding', 'logical_port=cr-uplink')) ===
