@@ -59,7 +59,7 @@ describe.each(KEYS)('%s', (name) => {
     expect(outcome(`${type} ${base64}`)).toEqual({ type, line: `${type} ${base64}`, fingerprint });
 
     const rfc4716 = keygen('-e', '-f', `${name}.pub`);
-    for (const pasted of [rfc4716, rfc4716.replaceAll('\n', '\r\n')]) {
+    for (const pasted of [rfc4716, rfc4716.replaceAll('\n', '\r\n'), rfc4716.replaceAll(' ', '\u00A0')]) {
       expect(outcome(pasted)).toMatchObject({ fingerprint, line: expect.stringContaining(`${type} ${base64} `) });
     }
   });
@@ -93,6 +93,7 @@ test.each([
   ['options', `command="true" ${edType} ${edBody}`, 'must start with'],
   ['the wrong type', `ssh-rsa ${edBody}`, 'holds a key of type ssh-ed25519'],
   ['a point off the curve', read('ecdsa-256.pub').replace(/(?<= \S{70})\S{8}/, 'AAAAAAAA'), 'is damaged'],
+  ['a mangled first line', `---- BEGIN KEY ----\n${edBody}`, 'must start with the line'],
   ['blanks', ' \n', 'must start with'],
 ])('refuses %s', (_, text, why) => {
   expect(outcome(text)).toContain(why);

@@ -32,6 +32,7 @@ function readOpenSsh(lines: readonly string[]): E.Either<string, Pasted> {
 }
 
 function readRfc4716(lines: readonly string[]): E.Either<string, Pasted> {
+  if (lines[0] !== RFC4716_BEGIN) return E.left(`must start with the line ${RFC4716_BEGIN}; paste the file unchanged`);
   const end = lines.indexOf(RFC4716_END);
   if (end === -1) return E.left(`lacks its last line, ${RFC4716_END}; paste the whole file`);
   if (end !== lines.length - 1) return E.left(ONE_KEY_ONLY);
@@ -60,8 +61,8 @@ export function parseSshPublicKey(text: string): E.Either<string, SshPublicKey> 
   if (new RegExp(PRIVATE_KEY_PATTERN).test(text)) return E.left(PRIVATE_KEY_REFUSAL);
   const lines = text
     .split(/[\r\n]+/)
-    .map((line) => line.trim())
+    .map((line) => line.replaceAll(/\s/g, ' ').trim())
     .filter((line) => line !== '');
   if (lines[0]?.startsWith('-----BEGIN')) return E.left('is in PEM form; convert it with ssh-keygen -i -m PKCS8');
-  return E.flatMap(lines[0] === RFC4716_BEGIN ? readRfc4716(lines) : readOpenSsh(lines), normalise);
+  return E.flatMap(lines[0]?.startsWith('----') ? readRfc4716(lines) : readOpenSsh(lines), normalise);
 }
