@@ -57,7 +57,7 @@ async function heldMidUpload() {
   around.virtualization.faultsOf(tenant.namespace, 'web-root').push({ at: 39 * MIB, until });
   await tenant.startBackup('b');
   const backup = await tenant.until(VMBackup, 'b', ({ status }) => (status?.progress?.bytesDone ?? 0) > 0);
-  expect(await minio.unfinishedUploads(tenant.bucket)).toHaveLength(1);
+  expect(await minio.unfinishedUploads(tenant.bucket, `${tenant.namespace}/`)).toHaveLength(1);
   return { tenant, hashes, backup, release };
 }
 
@@ -79,7 +79,7 @@ async function expectCleanFailure(tenant: Tenant, reason: string, message: RegEx
   expect(backup.status?.objects).toBeUndefined();
   await expectNoScaffolding(tenant);
   expect(await minio.keys(tenant.bucket)).toEqual([]);
-  expect(await minio.unfinishedUploads(tenant.bucket)).toEqual([]);
+  expect(await minio.unfinishedUploads(tenant.bucket, `${tenant.namespace}/`)).toEqual([]);
 }
 
 async function flipByte(tenant: Tenant, key: string, offset: number) {
@@ -443,7 +443,7 @@ describe('an upload that is disturbed', () => {
       phase: 'Ready',
       objects: [{ sha256: hashes['root'] }],
     });
-    expect(await minio.unfinishedUploads(tenant.bucket)).toEqual([]);
+    expect(await minio.unfinishedUploads(tenant.bucket, `${tenant.namespace}/`)).toEqual([]);
   });
 
   test.concurrent('fails when its export expires', async () => {
@@ -457,7 +457,7 @@ describe('an upload that is disturbed', () => {
     await Promise.all(around.node.running(tenant.namespace).map((pod) => pod.stop('SIGKILL')));
     await tenant.client.delete(VMBackup, backup.metadata);
     await waitForGone(tenant.client, VMBackup, backup.metadata, PATIENCE);
-    expect(await minio.unfinishedUploads(tenant.bucket)).toEqual([]);
+    expect(await minio.unfinishedUploads(tenant.bucket, `${tenant.namespace}/`)).toEqual([]);
     await expectNoScaffolding(tenant);
   });
 });

@@ -7,6 +7,7 @@ export interface RangedSource {
   readonly size: number;
   /** The reason to fail with when it keeps ending early. */
   readonly shortReason: string;
+  /** A chunk may be overwritten once the next has been asked for. */
   open(offset: number, signal: AbortSignal): Promise<AsyncIterable<Buffer>>;
 }
 

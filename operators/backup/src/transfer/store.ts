@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { Agent } from 'node:https';
 import { Readable } from 'node:stream';
-import { rootCertificates } from 'node:tls';
+import { createSecureContext, rootCertificates } from 'node:tls';
 import * as s3 from '@aws-sdk/client-s3';
 import { isRecord } from '@keelson/api';
 import { constVoid } from 'fp-ts/lib/function.js';
@@ -35,7 +35,7 @@ const ABORT_TIMEOUT_MS = 20_000;
 const SILENT = { debug: constVoid, info: constVoid, warn: constVoid, error: constVoid };
 
 function connect({ endpoint, region, ca, insecure }: StoreSettings, credentials: () => Credentials): s3.S3Client {
-  const trust = { ...(ca && { ca: [...rootCertificates, ca] }), rejectUnauthorized: !insecure };
+  const secureContext = createSecureContext(ca ? { ca: [...rootCertificates, ca] } : {});
   const client = new s3.S3Client({
     endpoint,
     region,
@@ -49,7 +49,7 @@ function connect({ endpoint, region, ca, insecure }: StoreSettings, credentials:
     responseChecksumValidation: 'WHEN_REQUIRED',
     expectContinueHeader: false,
     requestHandler: {
-      httpsAgent: new Agent({ ...trust, keepAlive: true }),
+      httpsAgent: new Agent({ secureContext, rejectUnauthorized: !insecure, keepAlive: true }),
       connectionTimeout: CONNECT_TIMEOUT_MS,
       socketTimeout: IDLE_TIMEOUT_MS,
     },

@@ -102,10 +102,10 @@ export class Minio {
     await this.client.send(new s3.DeleteObjectCommand({ Bucket, Key }));
   }
 
-  /** The keys of multipart uploads that were neither completed nor aborted. */
-  async unfinishedUploads(Bucket: string): Promise<string[]> {
+  /** The keys of multipart uploads that were neither completed nor aborted. MinIO mixes those of all its buckets. */
+  async unfinishedUploads(Bucket: string, prefix = ''): Promise<string[]> {
     const { Uploads = [] } = await this.client.send(new s3.ListMultipartUploadsCommand({ Bucket }));
-    return Uploads.flatMap(({ Key }) => Key ?? []);
+    return Uploads.flatMap(({ Key }) => Key ?? []).filter((key) => key.startsWith(prefix));
   }
 
   async stop(): Promise<void> {
