@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { conditionOf, timestamp } from '@keelson/api';
+import { conditionOf, isReady, timestamp } from '@keelson/api';
 import * as api from '@keelson/api/backup';
 import { DataVolume } from '@keelson/api/cdi';
 import { ConfigMap, Job, Namespace, PersistentVolumeClaim, Pod, StorageClass } from '@keelson/api/core';
@@ -80,6 +80,11 @@ async function expectCleanFailure(tenant: Tenant, reason: string, message: RegEx
   await expectNoScaffolding(tenant);
   expect(await minio.keys(tenant.bucket)).toEqual([]);
   expect(await minio.unfinishedUploads(tenant.bucket, `${tenant.namespace}/`)).toEqual([]);
+}
+
+async function nameBucket(tenant: Tenant, bucket: string) {
+  await tenant.addLocation({ bucket });
+  await tenant.until(BackupStorageLocation, 'store', isReady);
 }
 
 async function flipByte(tenant: Tenant, key: string, offset: number) {
@@ -355,7 +360,7 @@ describe('no silent loss', () => {
 
   test.concurrent('a missing bucket fails', async () => {
     const { tenant } = await tenantWithVm();
-    await tenant.addLocation({ bucket: 'nowhere' });
+    await nameBucket(tenant, 'nowhere');
     await tenant.startBackup('b');
     await expectCleanFailure(tenant, 'BucketNotFound', /bucket nowhere .*spec\.bucket/);
   });
@@ -406,6 +411,21 @@ describe('no silent loss', () => {
     expect(conditionOf(await verify(tenant, '2'), 'Verified')?.status).toBe('True');
     await tenant.until(VMBackup, 'b', ({ status }) => status?.phase === 'Ready');
   });
+
+  test.concurrent(
+    'a backup whose location names another bucket is not Ready until it has been verified there',
+    async () => {
+      const { tenant } = await backedUp();
+      const bucket = await minio.createBucket();
+      await nameBucket(tenant, bucket);
+      await tenant.until(VMBackup, 'b', (backup) => conditionOf(backup, 'Ready')?.reason === 'LocationChanged');
+      for (const key of await minio.keys(tenant.bucket))
+        await minio.write(bucket, key, await minio.read(tenant.bucket, key));
+      expect((await verify(tenant, 'copied')).status?.bucket).toBe(bucket);
+      await tenant.until(VMBackup, 'b', isReady);
+      await expectNoScaffolding(tenant);
+    },
+  );
 
   test.concurrent(
     'an edited manifest ConfigMap is replaced from the bucket, and Delete empties the bucket',
@@ -533,7 +553,7 @@ test.concurrent(
     };
     const month = ((new Date().getUTCMonth() + 6) % 12) + 1;
     const first = await runOnce(`0 0 1 ${month} *`);
-    await tenant.addLocation({ bucket: 'nowhere' });
+    await tenant.setKeys({ ...minio.credentials, accessKeyId: 'nobody' });
     const failed = await runOnce(`0 0 2 ${month} *`);
     const behind = await tenant.until(
       VMBackupSchedule,
@@ -544,7 +564,7 @@ test.concurrent(
       { name: 'ghost', lastFailure: 'VirtualMachineNotFound' },
       {
         name: 'web',
-        lastFailure: 'BucketNotFound',
+        lastFailure: 'InvalidCredentials',
         lastGoodBackup: first.metadata.name,
         lastGoodTime: first.status?.startTime,
       },

@@ -106,10 +106,10 @@ async function expectStored(at: Session, uploaded: Awaited<ReturnType<typeof upl
   await verify(uploaded.work, at);
 }
 
-/** A way to MinIO that breaks once at each of these counts of bytes sent. */
+/** A way to MinIO that breaks the first connection to carry each of these counts of bytes. */
 async function flakyEndpoint(cuts: number[]) {
-  let sent = 0;
   const relay = createServer((client) => {
+    let sent = 0;
     pipeline(client, connect(minio.port, '127.0.0.1'), client, () => undefined);
     client.on('data', (chunk: Buffer) => {
       sent += chunk.length;
@@ -129,7 +129,8 @@ describe.each(['zstd', 'gzip'] as const)('in %s', (compression) => {
 
   test('past the parts that memory holds, parts are streamed, sent again after a cut, and filled up', async () => {
     const content = sampleDisk('large', 54);
-    const cuts = [2 * MIB, 12 * MIB];
+    // Only a streamed part is long enough for the second.
+    const cuts = [2 * MIB, 6 * MIB];
     const at = await session({ endpoint: await flakyEndpoint(cuts) });
     const limits = { parts: 7, heldParts: 1, smallestBytes: 5 * MIB, largestHeldBytes: 5 * MIB };
     const { claim, offsets } = serve(content);

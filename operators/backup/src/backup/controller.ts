@@ -1,7 +1,16 @@
-import { VMBackup, VMRestore } from '@keelson/api/backup';
+import { BackupStorageLocation, VMBackup, VMRestore } from '@keelson/api/backup';
 import { Namespace } from '@keelson/api/core';
 import * as kubevirt from '@keelson/api/kubevirt';
-import { controller, may, type Controller, type Done, type ObjectGauge, type Step } from '@keelson/reconcile-kit';
+import {
+  allOf,
+  controller,
+  may,
+  type Failure,
+  type Controller,
+  type Done,
+  type ObjectGauge,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
@@ -14,7 +23,7 @@ import { exporterServices } from './export.ts';
 import { defectOf, isGood, takenAt } from './health.ts';
 import { keepManifestCopy } from './record.ts';
 import { cleanUpFailure, finalize } from './removal.ts';
-import type { BackupRun } from './run.ts';
+import { locationChanged, type BackupRun } from './run.ts';
 import { BACKUP_STAGES } from './stages.ts';
 import { verifyIfAsked } from './verification.ts';
 
@@ -68,14 +77,30 @@ export function backupController(settings: Settings): Controller {
 
 /** Looks after a backup that is whole. */
 function maintain(run: BackupRun): Step<Done> {
-  const { children } = run.ctx;
+  const { ctx, object } = run;
   const warnings = (run.status.warnings ?? []).map(({ message }) => message).join('; ');
   return pipe(
     // First and alone, so that no Job that is slow to go holds up the storage.
-    children.prune(VirtualMachineExport, VirtualMachineSnapshot),
-    TE.flatMap(() => keepManifestCopy(run)),
-    TE.flatMap((manifestText) => verifyIfAsked(run, manifestText)),
-    TE.tap((verdict) => (E.isLeft(verdict) ? children.prune() : TE.right(undefined))),
-    TE.flatMapEither(E.map((done) => ({ ...done, reason: 'Completed', message: warnings }))),
+    ctx.children.prune(VirtualMachineExport, VirtualMachineSnapshot),
+    TE.flatMap(() => allOf([keepManifestCopy(run), ctx.get(BackupStorageLocation, object.spec.storageLocation)])),
+    TE.flatMap(([manifestText, location]) =>
+      pipe(
+        verifyIfAsked(run, manifestText, location?.spec.bucket),
+        TE.map(E.flatMap((done) => inItsBucket(run, location?.spec.bucket, done))),
+      ),
+    ),
+    TE.tap((verdict) => (E.isLeft(verdict) ? ctx.children.prune() : TE.right(undefined))),
+    TE.flatMapEither(
+      E.bimap(
+        (failure) => run.ending(failure),
+        (done) => run.ending({ ...done, reason: 'Completed', message: warnings }),
+      ),
+    ),
   );
+}
+
+function inItsBucket({ status }: BackupRun, bucket: string | undefined, done: Done): E.Either<Failure, Done> {
+  if (bucket === undefined || bucket === status.bucket) return E.right(done);
+  const fix = `; change it back, or copy ${status.folder} there and verify the backup`;
+  return E.left({ ...locationChanged(status.bucket, bucket, fix), afterMs: done.afterMs });
 }

@@ -1,4 +1,4 @@
-import type { Stage } from '@keelson/api/backup';
+import { BackupStorageLocation, type Stage } from '@keelson/api/backup';
 import { ConfigMap } from '@keelson/api/core';
 import { invalid, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
@@ -45,7 +45,13 @@ function fetchManifest(run: BackupRun, key: string): Step<string> {
 export function adopt(run: BackupRun, manifestKey: string): Step<Stage> {
   const folder = folderOf(manifestKey);
   return pipe(
-    existing(run, ConfigMap, manifestCopyName(run.object.metadata.name, folder)),
+    run.ctx.require(BackupStorageLocation, run.object.spec.storageLocation),
+    TE.tapIO(
+      ({ spec }) =>
+        () =>
+          run.set({ bucket: spec.bucket }),
+    ),
+    TE.flatMap(() => existing(run, ConfigMap, manifestCopyName(run.object.metadata.name, folder))),
     TE.flatMap((copy) => {
       const text = copy?.data?.[MANIFEST_FILE];
       return text === undefined ? fetchManifest(run, manifestKey) : TE.right(text);
@@ -65,6 +71,7 @@ export function keepManifestCopy(run: BackupRun): Step<string> {
       () => invalid(BACKUP_CORRUPT, `${vmManifestKey} has been changed, and its ConfigMap is lost too`),
     ),
     retryLater(ctx, fetchJobName(run)),
+    TE.tapIO(() => () => (run.needsAnotherPass = true)),
   );
   return pipe(
     existing(run, ConfigMap, manifestConfigMap),

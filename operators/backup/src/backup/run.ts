@@ -1,6 +1,6 @@
 import type { Kind, KubeObject } from '@keelson/api';
 import type { VMBackup } from '@keelson/api/backup';
-import type { Step } from '@keelson/reconcile-kit';
+import { invalid, type Failure, type Step } from '@keelson/reconcile-kit';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Outcome, Work } from '../format/protocol.ts';
@@ -18,15 +18,24 @@ export function existing<T extends KubeObject>({ ctx }: BackupRun, kind: Kind<T>
   );
 }
 
+export function locationChanged(written: string | undefined, named: string, fix = ''): Failure {
+  return invalid('LocationChanged', `the backup is in bucket ${written}, and its location now names ${named}${fix}`);
+}
+
 /** Runs a Job against the backup's location. */
 export function transfer(
-  { object, ctx, settings }: BackupRun,
+  { object, ctx, settings, status }: BackupRun,
   name: string,
   work: Work,
   options: Partial<Pick<Transfer, 'seconds' | 'tokenSecret' | 'meter'>> = {},
 ): Step<Outcome> {
   return pipe(
     destinationOf(ctx, object.spec.storageLocation),
+    // Reading elsewhere is harmless, and is how a backup that was copied is found again.
+    TE.filterOrElse(
+      ({ spec }) => spec.bucket === status.bucket || !(work.upload ?? work.remove),
+      ({ spec }) => locationChanged(status.bucket, spec.bucket),
+    ),
     TE.flatMap((destination) =>
       runTransfer(ctx, settings, { name, destination, work, seconds: settings.stageTimeoutSeconds, ...options }),
     ),

@@ -44,7 +44,7 @@ function prepare(run: BackupRun): Step<Stage> {
     TE.map((destination): Stage => {
       const id = `${compactTime(metadata.creationTimestamp)}-${digest(metadata.uid, 12)}`;
       const folder = `${namespaceFolder(destination.spec, metadata.namespace)}${metadata.name}/${id}/`;
-      run.set({ folder, snapshotName: childName(metadata, 'snapshot') });
+      run.set({ bucket: destination.spec.bucket, folder, snapshotName: childName(metadata, 'snapshot') });
       return 'Snapshotting';
     }),
   );

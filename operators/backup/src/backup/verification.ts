@@ -20,8 +20,12 @@ function openRequest({ object, status }: BackupRun): string | undefined {
   return object.spec.verify && !status.verification ? '' : undefined;
 }
 
-/** Answers a request for verification, and gives what the backup's Ready condition should say. */
-export function verifyIfAsked(run: BackupRun, manifestText: string): Step<E.Either<Failure, Done>> {
+/** Answers a request for verification, and gives what Ready should say. A backup that passes is in `bucket`. */
+export function verifyIfAsked(
+  run: BackupRun,
+  manifestText: string,
+  bucket: string | undefined,
+): Step<E.Either<Failure, Done>> {
   const { object, status } = run;
   const earlier = conditionOf(object, VERIFIED);
   const corruption = earlier?.status === 'False' ? invalid(BACKUP_CORRUPT, earlier.message) : undefined;
@@ -62,6 +66,7 @@ export function verifyIfAsked(run: BackupRun, manifestText: string): Step<E.Eith
         reason: 'ChecksumsMatch',
         message: 'every disk was read back and unpacked',
       });
+      run.set({ bucket: bucket ?? status.bucket });
       return conclude(E.right({}));
     }),
   );

@@ -47,7 +47,8 @@ export function importBackups(importing: Importing): Step<Done> {
     TE.map((next): Done => {
       ctx.setStatus({ import: next });
       reportImport(ctx, next, prefix);
-      return next.completionTime ? {} : { afterMs: 0 };
+      // For the next page, or to prune the last one's Job.
+      return { afterMs: 0 };
     }),
     TE.orElse((failure: Failure) => {
       if (isStale(failure)) return TE.left(failure);

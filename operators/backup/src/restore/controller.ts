@@ -2,7 +2,16 @@ import { VMBackup, VMRestore } from '@keelson/api/backup';
 import { DataVolume } from '@keelson/api/cdi';
 import { ConfigMap, Job, StorageClass } from '@keelson/api/core';
 import { VirtualMachine } from '@keelson/api/kubevirt';
-import { allOf, child, controller, ifNotInstalled, may, type Controller, type Step } from '@keelson/reconcile-kit';
+import {
+  allOf,
+  child,
+  controller,
+  ifNotInstalled,
+  may,
+  type Controller,
+  type Done,
+  type Step,
+} from '@keelson/reconcile-kit';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { TRANSFER_NEEDS } from '../jobs/transfer.ts';
@@ -32,7 +41,12 @@ export function restoreController(settings: Settings): Controller {
       return pipe(
         run.advance(RESTORE_STAGES),
         cleaningUpAfterFailure(run, cleanUpFailure),
-        TE.as({ reason: 'Completed', message: `VirtualMachine ${restore.spec.targetVMName} was created, halted` }),
+        TE.map(() =>
+          run.ending<Done>({
+            reason: 'Completed',
+            message: `VirtualMachine ${restore.spec.targetVMName} was created, halted`,
+          }),
+        ),
       );
     },
     finalize: (restore, ctx) =>

@@ -67,6 +67,8 @@ export function importHoldUp(volume: DataVolume, settings: Settings, stageStart:
 
   const unbound = phase === 'WaitForFirstConsumer' || phase === 'PendingPopulation';
   const why = unbound ? '; its storage waits for a consumer, although CDI was asked to bind at once' : '';
-  const deadline = { since: stageStart, seconds: settings.startTimeoutSeconds, reason: 'ImportNotStarted' };
+  // An importer that had been running, and was evicted, gets the time to start again.
+  const since = conditionOf(volume, 'Running')?.lastTransitionTime ?? stageStart;
+  const deadline = { since, seconds: settings.startTimeoutSeconds, reason: 'ImportNotStarted' };
   return bounded(waiting('ImportPending', message + why), deadline);
 }

@@ -19,6 +19,8 @@ export class Run<T extends Subject> {
   readonly object: T;
   readonly ctx: Context<T>;
   readonly settings: Settings;
+  /** Set when the pass is done with children that it asked for. Only another pass prunes them. */
+  needsAnotherPass = false;
   #status: NonNullable<T['status']>;
 
   constructor(object: T, ctx: Context<T>, settings: Settings) {
@@ -48,6 +50,7 @@ export class Run<T extends Subject> {
 
   /** The new stage is on record before anything is done in it. */
   enter(stage: Stage): Step<void> {
+    this.needsAnotherPass = true;
     this.set({ progress: { stage, since: timestamp(), ...(stage === 'Done' && { percent: 100 }) } });
     return this.ctx.saveStatus();
   }
@@ -55,6 +58,11 @@ export class Run<T extends Subject> {
   report({ bytesDone, bytesTotal }: BytesMoved): void {
     const percent = Math.min(100, Math.floor((100 * bytesDone) / Math.max(1, bytesTotal)));
     this.set({ progress: { ...this.progress, percent, bytesDone, bytesTotal } });
+  }
+
+  /** How the pass ends, with a timer for the next if that is needed. */
+  ending<A extends { readonly afterMs?: number }>(result: A): A {
+    return this.needsAnotherPass ? { ...result, afterMs: 0 } : result;
   }
 
   /** Runs the stages from the recorded one until `Done`. An `Invalid` failure is recorded as final. */

@@ -20,7 +20,7 @@ export interface Codec {
 const { ZSTD_c_compressionLevel, ZSTD_c_checksumFlag } = zlib.constants;
 // With room for the whole frame, the thread pool never waits for the main thread to take output.
 const chunkSize = MAX_FRAME_BYTES;
-// Level 2 comes within an eighth of the size of zstd's default, in half its time.
+// Level 1 is a little faster, and its images are a tenth larger.
 const zstdOptions = { chunkSize, params: { [ZSTD_c_compressionLevel]: 2, [ZSTD_c_checksumFlag]: 1 } };
 
 export const ZSTD_SKIPPABLE_MAGIC = 0x184d2a50;

@@ -18,10 +18,13 @@ export async function exportedDisk(
   const request = (question: Omit<Question, 'path' | 'tls'>): Promise<Answer> =>
     askExporter(access(), claim, connections++, question);
 
-  const head = await patiently(circumstances, () => request({ method: 'HEAD', headers: {}, signal: circumstances.signal }));
+  const head = await patiently(circumstances, () =>
+    request({ method: 'HEAD', headers: {}, signal: circumstances.signal }),
+  );
   head.close();
   const size = Number(head.headers.get('content-length'));
-  if (!Number.isSafeInteger(size) || size <= 0) throw permanent('ShortExport', `${name} announces no length, or is empty`);
+  if (!Number.isSafeInteger(size) || size <= 0)
+    throw permanent('ShortExport', `${name} announces no length, or is empty`);
 
   const open = async (offset: number, signal: AbortSignal): Promise<AsyncIterable<Buffer>> => {
     const { headers, body, close } = await request({ method: 'GET', headers: { range: `bytes=${offset}-` }, signal });

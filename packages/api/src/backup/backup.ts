@@ -62,6 +62,7 @@ export const VMBackup = defineKind({
     exportName: s.string().optional().doc('The VirtualMachineExport. It is removed when the backup ends.'),
     objects: s.array(backupObject).optional().doc('The disk images in the bucket.'),
     vmManifestKey: s.string().optional().doc('The key of the manifest in the bucket. It is written last.'),
+    bucket: s.string().optional().doc('The bucket that holds the backup.').extension(),
     folder: s.string().optional().doc("The key prefix of this backup's objects.").extension(),
     manifestConfigMap: s.string().optional().doc('The copy of the manifest that restores read.').extension(),
     manifestSha256: sha256.optional().doc('The SHA-256 of the manifest. A copy that differs is replaced.').extension(),

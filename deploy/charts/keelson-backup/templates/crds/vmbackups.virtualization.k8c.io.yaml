@@ -250,6 +250,9 @@ spec:
                 vmManifestKey:
                   type: string
                   description: The key of the manifest in the bucket. It is written last.
+                bucket:
+                  type: string
+                  description: The bucket that holds the backup. Keelson addition.
                 folder:
                   type: string
                   description: The key prefix of this backup's objects. Keelson addition.
