@@ -117,7 +117,11 @@ function typeOf(schema: JsonSchema): string {
   const count = bounds(schema.minItems ?? schema.minProperties, schema.maxItems ?? schema.maxProperties, ' ');
   if (schema.items) return `list of ${count}${typeOf(schema.items)}`;
   if (schema.additionalProperties) return `map of ${count}${typeOf(schema.additionalProperties)}`;
-  const limits = bounds(schema.minimum, schema.maximum, '') + bounds(undefined, schema.maxLength, ' characters');
+  // The ends of an int32 go without saying.
+  const [minimum, maximum] = [schema.minimum, schema.maximum].map((end) =>
+    end === -(2 ** 31) || end === 2 ** 31 - 1 ? undefined : end,
+  );
+  const limits = bounds(minimum, maximum, '') + bounds(undefined, schema.maxLength, ' characters');
   const name = schema.format === 'date-time' ? 'time' : (schema.type ?? 'integer or string');
   return limits === '' ? name : `${name} (${limits})`;
 }

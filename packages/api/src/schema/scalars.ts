@@ -48,7 +48,8 @@ function outOfRange(input: number, { minimum = -Infinity, maximum = Infinity }: 
 
 export function integer(options: NumberOptions & { readonly format?: 'int32' | 'int64' } = {}): Schema<number> {
   const bounds = options.format === 'int32' ? { minimum: -(2 ** 31), maximum: 2 ** 31 - 1, ...options } : options;
-  return scalar({ type: 'integer', format: 'int64', ...options }, (input) =>
+  // The API server does not hold a value to its format, and would store what the codec cannot read.
+  return scalar({ type: 'integer', format: 'int64', ...bounds }, (input) =>
     typeof input === 'number' && Number.isInteger(input) ? outOfRange(input, bounds) : 'must be a whole number',
   );
 }

@@ -138,11 +138,13 @@ spec:
                       type: integer
                       format: int32
                       minimum: 0
+                      maximum: 2147483647
                       description: Readable backups in the bucket.
                     unreadable:
                       type: integer
                       format: int32
                       minimum: 0
+                      maximum: 2147483647
                       description: Manifests that are damaged, or from a later release.
                     problems:
                       type: array

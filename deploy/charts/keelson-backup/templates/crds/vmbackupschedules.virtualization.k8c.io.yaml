@@ -140,6 +140,7 @@ spec:
                       type: integer
                       format: int32
                       minimum: 1
+                      maximum: 2147483647
                       description: Keeps at most this many good backups of each VM.
                     maxAge:
                       type: string

@@ -202,11 +202,13 @@ spec:
                   type: integer
                   format: int32
                   minimum: 0
+                  maximum: 2147483647
                   description: How many nodes the selector matches. Keelson addition.
                 appliedNodes:
                   type: integer
                   format: int32
                   minimum: 0
+                  maximum: 2147483647
                   description: How many of them run this generation. Keelson addition.
                 conditions:
                   type: array

@@ -144,6 +144,7 @@ spec:
                       type: integer
                       format: int32
                       minimum: 0
+                      maximum: 2147483647
                       default: 60000
                       description: How long a client may be silent before it is probed; 0 never probes. A change restarts nothing.
                     resources:
@@ -209,6 +210,7 @@ spec:
                           type: integer
                           format: int32
                           minimum: 1
+                          maximum: 2147483647
                           description: How many pods must run before one is evicted.
                         minAllowed:
                           type: object
@@ -957,6 +959,7 @@ spec:
                       type: integer
                       format: int32
                       minimum: 0
+                      maximum: 2147483647
                       default: 60000
                       description: How long a client may be silent before it is probed; 0 never probes. A change restarts nothing.
                     resources:
@@ -1022,6 +1025,7 @@ spec:
                           type: integer
                           format: int32
                           minimum: 1
+                          maximum: 2147483647
                           description: How many pods must run before one is evicted.
                         minAllowed:
                           type: object
@@ -1731,6 +1735,7 @@ spec:
                           type: integer
                           format: int32
                           minimum: 1
+                          maximum: 2147483647
                           default: 3
                           description: The number of pods. One works, and the others stand by.
                         resources:
@@ -1825,6 +1830,7 @@ spec:
                                 type: integer
                                 format: int32
                                 minimum: 1
+                                maximum: 2147483647
                               topologyKey:
                                 type: string
                                 maxLength: 317
@@ -1883,6 +1889,7 @@ spec:
                                 type: integer
                                 format: int32
                                 minimum: 1
+                                maximum: 2147483647
                               nodeAffinityPolicy:
                                 type: string
                                 enum:
@@ -2563,6 +2570,7 @@ spec:
                               type: integer
                               format: int32
                               minimum: 1
+                              maximum: 2147483647
                               description: How many pods must run before one is evicted.
                             minAllowed:
                               type: object
@@ -2623,6 +2631,7 @@ spec:
                       type: integer
                       format: int32
                       minimum: 1
+                      maximum: 2147483647
                       description: The number of relay pods.
                     externallyReachable:
                       type: boolean
@@ -2697,6 +2706,7 @@ spec:
                           type: integer
                           format: int32
                           minimum: 1
+                          maximum: 2147483647
                           description: How many pods must run before one is evicted.
                         minAllowed:
                           type: object
@@ -4121,6 +4131,7 @@ spec:
                       type: integer
                       format: int32
                       minimum: 1
+                      maximum: 2147483647
                       description: Days that a snapshot stays on the claim. Defaults to 14.
                     suspend:
                       type: boolean
@@ -4274,6 +4285,8 @@ spec:
                     readyReplicas:
                       type: integer
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                       description: The number of ready members.
                     clusterID:
                       type: string
@@ -4284,6 +4297,8 @@ spec:
                     voters:
                       type: integer
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                       description: The number of voters that the leader counts. Keelson addition.
                     members:
                       type: array
@@ -4328,6 +4343,8 @@ spec:
                     incarnation:
                       type: integer
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                       description: How often an OVNRestore has rebuilt the cluster. Keelson addition.
                   description: The Northbound database.
                 southbound:
@@ -4342,6 +4359,8 @@ spec:
                     readyReplicas:
                       type: integer
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                       description: The number of ready members.
                     clusterID:
                       type: string
@@ -4352,6 +4371,8 @@ spec:
                     voters:
                       type: integer
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                       description: The number of voters that the leader counts. Keelson addition.
                     members:
                       type: array
@@ -4396,6 +4417,8 @@ spec:
                     incarnation:
                       type: integer
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                       description: How often an OVNRestore has rebuilt the cluster. Keelson addition.
                   description: The Southbound database.
                 relayAddress:

@@ -232,6 +232,7 @@ spec:
                   type: integer
                   format: int32
                   minimum: 0
+                  maximum: 2147483647
                   default: 60000
                   description: How long the Southbound connection may be silent before it is probed; 0 never probes.
                 ovs:
@@ -415,6 +416,7 @@ spec:
                       type: integer
                       format: int32
                       minimum: 1
+                      maximum: 2147483647
                       description: How many pods must run before one is evicted.
                     minAllowed:
                       type: object
@@ -488,10 +490,14 @@ spec:
                 desiredNumberScheduled:
                   type: integer
                   format: int32
+                  minimum: -2147483648
+                  maximum: 2147483647
                   description: The nodes that should run ovn-controller.
                 numberReady:
                   type: integer
                   format: int32
+                  minimum: -2147483648
+                  maximum: 2147483647
                   description: The nodes whose ovn-controller is connected.
                 nodes:
                   type: array

@@ -236,6 +236,7 @@ spec:
                         type: integer
                         format: int32
                         minimum: 1
+                        maximum: 2147483647
                         description: The `incarnation` that it will show in the status of the OVNCentral.
                     required:
                       - database
