@@ -37,7 +37,7 @@ interface Pin {
   path?: string;
 }
 
-/** The real pin file, as the script reads it. */
+/** The real pin file, as the script reads it, less what has no download. */
 const pins: Pin[] = execFileSync('bash', [
   '-c',
   `os=linux arch=amd64; tool() { IFS=$'\\t'; echo "name=$*"; }; source "$0"`,
@@ -46,7 +46,8 @@ const pins: Pin[] = execFileSync('bash', [
   .toString()
   .trim()
   .split('\n')
-  .map((line) => Object.fromEntries(line.split('\t').map((field) => field.split(/=(.*)/, 2))));
+  .map((line) => Object.fromEntries(line.split('\t').map((field) => field.split(/=(.*)/, 2))))
+  .filter(({ url }) => url !== '');
 
 const versionOf = ({ conda, url }: Pin) => /\d{4}-\d\d-\d\d/.exec(url)?.[0] ?? conda.split('=')[1];
 const pinOf = (name: string) => pins.find((pin) => pin.name === name) as Pin;
@@ -98,6 +99,7 @@ beforeEach(() => {
   [tools, path] = [join(machine, 'tools'), join(machine, 'bin')];
   [served, requests] = [new Map(published), []];
   writeProgram(join(path, 'uname'), 'if [ "$1" = -s ]; then echo Linux; else echo x86_64; fi');
+  writeProgram(join(path, 'ssh-keygen'), 'exit 0');
   const base = 'bash awk chmod cp curl dirname gzip ln make mkdir rm sed sha256sum shasum sort tar tr unzip'.split(' ');
   const found = execFileSync('bash', ['-c', 'type -P "$@" || true', '-', ...base]).toString();
   for (const program of found.trim().split('\n')) symlinkSync(program, join(path, basename(program)));
@@ -118,7 +120,7 @@ const versionInstalled = (name: string) =>
     .trim();
 
 test("without micromamba, every tool comes from its makers' download, and only once", async () => {
-  for (const purpose of ['test', 'lab', 'kind']) await fetchTools(purpose);
+  for (const purpose of ['test', 'e2e', 'lab', 'kind']) await fetchTools(purpose);
   expect(pins.map(({ name }) => versionInstalled(name))).toEqual(pins.map((pin) => `${pin.name} v${versionOf(pin)}`));
   expect(requests.toSorted()).toEqual([...published.keys()].sort());
 });
