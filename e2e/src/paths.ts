@@ -18,3 +18,9 @@ export const keptLabDir = (): string => resolve(setting('KEELSON_LAB_DIR') ?? jo
 
 export const projectVersion = (): string =>
   (JSON.parse(readFileSync(join(repoRoot, 'package.json'), 'utf8')) as { version: string }).version;
+
+/** The chart in this checkout, or else the packaged one in the folder that `KEELSON_CHARTS_DIR` names. */
+export function chartPath(chart: string): string {
+  const packaged = setting('KEELSON_CHARTS_DIR');
+  return packaged ? resolve(packaged, `${chart}-${projectVersion()}.tgz`) : join(repoRoot, 'deploy/charts', chart);
+}

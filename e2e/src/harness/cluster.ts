@@ -8,7 +8,7 @@ import { Client, kubeconfigFile, Transport, type Operator } from '@keelson/recon
 import { runStandIn } from '@keelson/testing';
 import type { LoadedImages } from '../images/load.ts';
 import { imageRef } from '../images/recipe.ts';
-import { cliPath, repoRoot } from '../paths.ts';
+import { chartPath, cliPath, repoRoot } from '../paths.ts';
 import { currentSession, type ProviderName, type Session } from '../providers/target.ts';
 import { withScratchDir } from '../system/files.ts';
 import { acquireLock } from '../system/lock.ts';
@@ -128,7 +128,7 @@ export class Cluster extends Kubectl {
     await this.claimNamespace(name, { [releaseLabel]: name });
     const image = { ...loaded, pullPolicy: 'IfNotPresent', ...(values.image as object | undefined) };
     const options = ['--install', '--namespace', name, '--values=-', '--wait', '--timeout=8m'];
-    const chart = join(repoRoot, 'deploy/charts', name);
+    const chart = chartPath(name);
     await helm(this.#session, ['upgrade', name, chart, ...options], JSON.stringify({ ...values, image }));
     return { ...loaded, name, namespace: name, uninstall: () => uninstall(this.#session, name) };
   }
