@@ -30,7 +30,7 @@ groups:
           summary: "{{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} is not Ready."
           description: Run `kubectl keelson status {{ $labels.kind }}/{{ $labels.name }} -n {{ $labels.namespace }}`.
       - alert: KeelsonBackupStale
-        expr: max by (namespace, name, vm) (keelson_backup_stale) == 1
+        expr: max by (namespace, name, vm) (keelson_backup_schedule_stale) == 1
         for: 15m
         labels:
           severity: critical

@@ -1,5 +1,5 @@
 - alert: KeelsonBackupStale
-  expr: max by (namespace, name, vm) (keelson_backup_stale) == 1
+  expr: max by (namespace, name, vm) (keelson_backup_schedule_stale) == 1
   for: 15m
   labels: { severity: critical }
   annotations:
