@@ -8,6 +8,7 @@ export {
   type StartOptions,
 } from './chart.ts';
 export { ControlPlane, type ControlPlaneOptions } from './control-plane.ts';
+export { exampleFiles, examplesInDocs, type Example } from './examples.ts';
 export { freePort, Process, run } from './process.ts';
 export { RunningOperator, type Launch } from './running-operator.ts';
 export { runStandIn, type RunningStandIn } from './stand-in.ts';

@@ -1,4 +1,3 @@
-import { KIND_NOT_INSTALLED, NAME_TAKEN } from '@keelson/reconcile-kit';
 import type { Link, Relation, Vertex } from './explorer.ts';
 
 export interface Summary {
@@ -22,9 +21,6 @@ export interface Diagnosis extends Tree {
   /** Where the chains of trouble end. Empty when all is well. */
   readonly causes: readonly Summary[];
 }
-
-/** With these the object is at fault, whatever state the rest is in. */
-const OWN_FAULTS = ['InvalidSpec', 'Paused', NAME_TAKEN, KIND_NOT_INSTALLED];
 
 export function diagnose(root: Vertex): Diagnosis {
   return { ...treeOf(root), causes: causesOf(root) };
@@ -54,8 +50,8 @@ function causesOf(root: Vertex): Summary[] {
   const visit = (vertex: Vertex, path: readonly Vertex[]): void => {
     if (visited.size === visited.add(vertex).size) return;
     const onward = vertex.links.filter(({ to }) => to !== vertex && !path.includes(to));
-    const { healthy, state } = vertex.health;
-    const blamed = healthy || OWN_FAULTS.includes(state) ? [] : blame(onward);
+    const { healthy, atFault } = vertex.health;
+    const blamed = healthy || atFault ? [] : blame(onward);
     if (!healthy && blamed.length === 0) causes.set(vertex, summarize(vertex));
     for (const { relation, to } of blamed) {
       if (relation !== 'heldBy' || to.health.state === 'Deleting') visit(to, [...path, vertex]);

@@ -1,5 +1,6 @@
 import { isDeleting, isRecord, PAUSE_ANNOTATION, s, type KubeObject, type TypeOf } from '@keelson/api';
 import * as kubeOvn from '@keelson/api/kube-ovn';
+import { KIND_NOT_INSTALLED, NAME_TAKEN } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
 import { narrow, type Item } from '../inventory.ts';
 import { workloadHealth } from './workloads.ts';
@@ -11,6 +12,8 @@ export interface Health {
   readonly message?: string;
   /** True when the object's operator has yet to look at it as it is now. */
   readonly unseen?: boolean;
+  /** True when the object is the cause, whatever state its children and references are in. */
+  readonly atFault?: boolean;
 }
 
 const text = s.string().optional();
@@ -39,11 +42,13 @@ type AnyStatus = TypeOf<typeof anyStatus>;
 /** Conditions that tell of trouble on an object that is Ready, and the value with which they do. */
 const ALARMS: Readonly<Record<string, string>> = { Degraded: 'True', BackupsCurrent: 'False', Verified: 'False' };
 
+const OWN_FAULTS = ['InvalidSpec', NAME_TAKEN, KIND_NOT_INSTALLED];
+
 export function healthOf(item: Item): Health {
   const { object, kind } = item;
   const status = statusOf(object);
   if (isDeleting(object)) return deleting(item, status);
-  if (kind.definition?.ours) return ownHealth(object, status.conditions);
+  if (kind.definition?.ours) return ownHealth(object, status);
   return kind.definition ? neighbourHealth(item, status) : workloadHealth(item);
 }
 
@@ -55,21 +60,22 @@ function statusOf(object: KubeObject): AnyStatus {
 const isPaused = ({ metadata }: KubeObject): boolean => metadata.annotations?.[PAUSE_ANNOTATION] === 'true';
 const PAUSED = `its operator leaves it alone until the annotation ${PAUSE_ANNOTATION} is removed`;
 
-function unwell({ reason, message }: AnyCondition, state = reason || 'NotReady'): Health {
-  return { healthy: false, state, message: message || undefined };
+function unwell({ reason, message }: AnyCondition): Health {
+  return { healthy: false, state: reason || 'NotReady', message: message || undefined };
 }
 
-function ownHealth(object: KubeObject, conditions: readonly AnyCondition[]): Health {
+function ownHealth(object: KubeObject, { conditions, phase }: AnyStatus): Health {
   const ready = conditions.find(({ type }) => type === 'Ready');
   const { generation } = object.metadata;
   const current = ready && (ready.observedGeneration ?? generation) === generation;
   if (isPaused(object))
-    return { healthy: Boolean(current && ready.status === 'True'), state: 'Paused', message: PAUSED };
+    return { healthy: Boolean(current && ready.status === 'True'), state: 'Paused', message: PAUSED, atFault: true };
   if (!current) {
     const message = `its operator has not seen ${ready ? 'the latest change' : 'it'} yet`;
     return { healthy: false, state: 'Pending', message, unseen: true };
   }
-  if (ready.status !== 'True') return unwell(ready);
+  const atFault = phase === 'Failed' || OWN_FAULTS.includes(ready.reason ?? '');
+  if (ready.status !== 'True') return { ...unwell(ready), atFault };
   const alarm = conditions.find(({ type = '', status }) => status !== undefined && ALARMS[type] === status);
   return alarm ? unwell(alarm) : { healthy: true, state: 'Ready' };
 }
@@ -86,7 +92,7 @@ function deleting({ kind, object }: Item, { conditions }: AnyStatus): Health {
   const held = finalizers.length > 0 ? [`held by the finalizer ${finalizers.join(', ')}`] : [];
   const why = isPaused(object) ? [PAUSED] : own.length > 0 ? own.map(({ message }) => message) : held;
   const message = [...why, `deleted at ${deletionTimestamp}`].join('; ');
-  return { healthy: false, state: 'Deleting', message, unseen: ours && own.length === 0 && !isPaused(object) };
+  return { healthy: false, state: 'Deleting', message, unseen: ours && own.length === 0, atFault: isPaused(object) };
 }
 
 function neighbourHealth(item: Item, status: AnyStatus): Health {

@@ -54,10 +54,9 @@ function describe({ checked, skipped, problems, serverOnly }: Findings): string[
   const outcome =
     problems.length > 0 ? paint('red', counted(problems.length, 'problem')) : paint('green', 'no problems');
   return [
+    ...(checked > 0 ? [...describeServerOnly(serverOnly).map((line) => paint('dim', line)), ''] : []),
     ...problems.map(describeProblem),
-    ...(problems.length > 0 ? [''] : []),
     `Checked ${counted(checked, 'Keelson object')}${others}: ${outcome}.`,
-    ...(checked > 0 ? describeServerOnly(serverOnly).map((line) => paint('dim', line)) : []),
   ];
 }
 

@@ -65,6 +65,8 @@ function read(document: Document.Parsed, text: string, positionAt: (offset: numb
 }
 
 const HINTS: readonly (readonly [RegExp, string])[] = [
+  [/^```/m, 'remove the Markdown fence around it'],
+  [/^\s*(\/\/|\/\*)/m, 'remove the comment: only YAML has them, and they start with #'],
   [/\{\{/, 'if this is a template, render it first'],
   [/[\u00a0\u2000-\u200b\u3000]/, 'replace the non-breaking or invisible space nearby with a plain one'],
   [/[‘’“”]/, 'replace the curly quotes nearby with straight ones'],
@@ -76,7 +78,12 @@ function explain({ code, message, pos: [offset] }: YAMLError, text: string): str
   const rest = text.slice(offset, lineEnd < 0 ? undefined : lineEnd);
   if (code === 'DUPLICATE_KEY') return `${rest.split(':')[0]} is given twice; keep one, or put --- between two objects`;
   if (code === 'TAB_AS_INDENT') return 'is indented with a tab; use spaces';
-  const nearby = text.slice(0, offset).split('\n').slice(-2).join('\n') + rest;
+  const nearby =
+    text
+      .slice(Math.max(0, offset - 1000), offset)
+      .split('\n')
+      .slice(-2)
+      .join('\n') + rest;
   const hint =
     HINTS.find(([pattern]) => pattern.test(nearby))?.[1] ?? 'check the indentation, quotes and brackets here';
   return `is not valid YAML or JSON (${message.replace(/: ".*/s, '')}); ${hint}`;

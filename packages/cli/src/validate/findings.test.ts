@@ -43,6 +43,7 @@ test.each([
   ['Subnet', 'subnet', /^2 kind: .*did you mean Subnet\?$/],
   ['v1alpha1', 'v1', /^1 apiVersion: .*did you mean virtualization.k8c.io\/v1alpha1\?$/],
   ['k8c', 'k8s', /^1 apiVersion: .*did you mean virtualization.k8c.io\/v1alpha1\?$/],
+  ['apiVersion', '```yaml\napiVersion', /^1 .*remove the Markdown fence/],
   ['kind: Subnet\n', '', /^1 kind: is required$/],
 ])('%j typed as %j gets one message, at its line', (right, wrong, message) => {
   expect(said(SUBNET.replace(right, wrong))).toEqual([expect.stringMatching(message)]);

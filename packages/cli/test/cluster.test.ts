@@ -1,0 +1,260 @@
+import { readFileSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { BackupStorageLocation, VMBackup, VMRestore } from '@keelson/api/backup';
+import { Deployment, Event, Pod } from '@keelson/api/core';
+import { Organization, Project } from '@keelson/api/iam';
+import * as ovn from '@keelson/api/kube-ovn';
+import { VirtualMachine } from '@keelson/api/kubevirt';
+import { Subnet, VPC } from '@keelson/api/network';
+import { ControlPlane, eventually, installChart, runStandIn, waitFor, waitForReady } from '@keelson/testing';
+import { createExternalNetworks, kubeOvn, kubeOvnKinds } from '@keelson/testing/kube-ovn';
+import { vmWith } from '@keelson/testing/kubevirt';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { keelson } from './plugin.ts';
+
+let plane: ControlPlane;
+const SHOP = { name: 'shop', namespace: 'acme' };
+
+// iam and network run. The backup chart is installed, and its pods never start.
+beforeAll(async () => {
+  plane = await ControlPlane.start({ controllers: ['deployment', 'replicaset'] });
+  await plane.installKinds([...kubeOvnKinds, VirtualMachine]);
+  const charts = [];
+  for (const name of ['iam', 'network', 'backup']) charts.push(await installChart(plane, name, { webhooks: false }));
+  runStandIn(plane, kubeOvn);
+  await createExternalNetworks(plane.client);
+  await Promise.all(charts.slice(0, 2).map((chart) => chart.start({ leaderElect: true })));
+  const namespace = await plane.namespace('acme');
+  await plane.client.create(
+    Organization.draft({ metadata: { name: 'acme', namespace }, spec: { email: 'ops@acme.example' } }),
+  );
+  await plane.client.create(Project.draft({ metadata: SHOP, spec: { cidrBlock: '10.0.0.0/16' } }));
+  await waitForReady(plane.client, Project, SHOP);
+});
+afterAll(() => plane.stop());
+
+const run = (line: string, env = {}) => keelson(line.split(' '), { KUBECONFIG: plane.kubeconfig, ...env });
+const json = async (line: string) => JSON.parse((await run(`${line} -o json`)).stdout);
+const causesOf = async (line: string) => (await json(`status ${line}`)).items[0].causes;
+const create = (kind, namespace, name, spec) =>
+  plane.client.create(kind.draft({ metadata: { name, namespace }, spec }));
+const setStatus = (kind, target, status) => plane.client.patch(kind, target, { status }, { subresource: 'status' });
+const hasReason = (reason) => (object) =>
+  object.status?.conditions?.some((each) => each.type === 'Ready' && each.reason === reason);
+
+async function vpcWithSubnet() {
+  const namespace = await plane.namespace();
+  await create(VPC, namespace, 'main', {});
+  await create(Subnet, namespace, 'web', { vpcRef: 'main', cidrBlock: '10.1.0.0/24' });
+  await waitForReady(plane.client, Subnet, { namespace, name: 'web' });
+  return namespace;
+}
+
+describe('status', () => {
+  test('a healthy Project is a tree down to Kube-OVN, without colour in a pipe', async () => {
+    const { code, stdout } = await run('status project/shop -n acme');
+    expect(stdout).toMatch(/^✓ Project\/shop -n acme {2}Ready\n/);
+    expect(stdout).toMatch(/─ ✓ VPC\/default -n acme-shop {2}Ready\n│ {2}├─ ✓ Vpc.kubeovn.io\/acme-shop {2}Ready\n/);
+    expect(stdout).not.toMatch(/✗|Cause/);
+    expect(code).toBe(0);
+    expect((await run('status projects.kube-dc.com shop -A', { FORCE_COLOR: '1' })).stdout).toContain('\x1b[32mReady');
+  });
+
+  test("a tenant's mistake is found from the Organization, and ends at the reference that leads nowhere", async () => {
+    const { metadata } = await create(Subnet, 'acme-shop', 'db', { vpcRef: 'mian', cidrBlock: '10.2.0.0/24' });
+    await waitFor(plane.client, Subnet, metadata, hasReason('VPCNotFound'));
+    const { code, stdout } = await run('status organization/acme -n acme');
+    expect(stdout).toMatch(/\n\nCause: VPC\/mian -n acme-shop {2}NotFound {2}create it, or correct the name\n$/);
+    expect(code).toBe(1);
+    await plane.client.delete(Subnet, metadata);
+  });
+
+  test('a stuck deletion ends at the pod that holds an address', async () => {
+    const namespace = await vpcWithSubnet();
+    await create(Pod, namespace, 'nginx', { containers: [{ name: 'main', image: 'nginx' }] });
+    const address = {
+      subnet: `${namespace}-web`,
+      namespace,
+      podName: 'nginx',
+      ipAddress: '10.1.0.2',
+      v4IpAddress: '10.1.0.2',
+    };
+    await create(ovn.IP, undefined, `nginx.${namespace}`, address);
+    await waitFor(plane.client, Subnet, { namespace, name: 'web' }, ({ status }) => status.usedIPs > 0);
+
+    await plane.client.delete(VPC, { namespace, name: 'main' });
+    expect(await causesOf(`vpc/main -n ${namespace}`)).toMatchObject([{ kind: 'Subnet', name: 'web', state: 'InUse' }]);
+    await plane.client.delete(Subnet, { namespace, name: 'web' });
+    expect(await causesOf(`vpc/main -n ${namespace}`)).toMatchObject([{ kind: 'Pod', name: 'nginx', state: 'InUse' }]);
+  });
+
+  test("or at a stranger's finalizer", async () => {
+    const namespace = await vpcWithSubnet();
+    const real = { name: `${namespace}-web` };
+    await plane.client.patch(ovn.Subnet, real, [
+      { op: 'add', path: '/metadata/finalizers/-', value: 'example.com/audit' },
+    ]);
+    await plane.client.delete(Subnet, { namespace, name: 'web' });
+    await waitFor(plane.client, ovn.Subnet, real, ({ metadata }) => metadata.finalizers.length === 1);
+    expect(await causesOf(`subnet web -n ${namespace}`)).toMatchObject([
+      {
+        apiVersion: 'kubeovn.io/v1',
+        ...real,
+        message: expect.stringContaining('held by the finalizer example.com/audit'),
+      },
+    ]);
+  });
+
+  test("an object that nothing acts on leads to its operator's pods, whose words cannot steer the terminal", async () => {
+    const namespace = await plane.namespace();
+    await create(VMBackup, namespace, 'b', { vmName: 'web', storageLocation: 's3' });
+    await create(BackupStorageLocation, namespace, 's3', {
+      provider: 's3',
+      bucket: 'backups',
+      credentialsSecretRef: 's3',
+    });
+    const labels = { matchLabels: { 'app.kubernetes.io/name': 'keelson-backup' } };
+    const [crashing, stuck] = await eventually(async () => {
+      const pods = await plane.client.list(Pod, { labels });
+      return pods.length === 2 && pods;
+    });
+    const container = { name: 'operator', image: 'x', imageID: '', ready: false, restartCount: 3 };
+    const lastState = { terminated: { exitCode: 1, message: 'starting\nno route\x1b[2J\n' } };
+    await setStatus(Pod, crashing.metadata, {
+      containerStatuses: [{ ...container, lastState, state: { waiting: { reason: 'CrashLoopBackOff' } } }],
+    });
+    const { uid, name, namespace: home } = stuck.metadata;
+    const involvedObject = { kind: 'Pod', uid, name, namespace: home };
+    await plane.client.create(
+      Event.draft({ metadata: { name, namespace: home }, involvedObject, type: 'Warning', message: 'no CNI' }),
+    );
+
+    const causes = (await run(`status vmbackup/b -n ${namespace}`)).stdout
+      .split('\n')
+      .filter((line) => line.startsWith('Cause'));
+    expect(causes).toEqual([
+      `Cause: Pod/${crashing.metadata.name} -n ${home}  CrashLoopBackOff  container operator exited with 1: no route [2J`,
+      `Cause: Pod/${name} -n ${home}  Pending  last warning: no CNI`,
+    ]);
+  });
+
+  test('with no argument it shows the operators, their missing neighbours, and trouble in any namespace', async () => {
+    const namespace = await plane.namespace();
+    const { metadata } = await create(Subnet, namespace, 'bad', { vpcRef: 'none', cidrBlock: '127.0.0.0/24' });
+    await waitFor(plane.client, Subnet, metadata, hasReason('InvalidSpec'));
+    const summary = await json('status');
+    expect(Object.fromEntries(summary.operators.map(({ name, state }) => [name, state]))).toMatchObject({
+      backup: 'Down',
+      iam: 'Running',
+      network: 'Running',
+      ovn: 'NotInstalled',
+    });
+    expect(summary.missingNeighbours.map(({ name }) => name)).toEqual(['KubeVirt', 'CDI']);
+    expect(summary.unhealthy).toContainEqual(
+      expect.objectContaining({ kind: Deployment.kind, name: 'keelson-backup' }),
+    );
+    expect(summary.unhealthy.find((item) => item.namespace === namespace).causes).toMatchObject([
+      { name: 'bad', state: 'InvalidSpec' },
+    ]);
+    expect(await run(`status -n ${namespace}`)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining(`1 object in namespace ${namespace}, 1 unhealthy`),
+    });
+  });
+
+  test('a tenant sees their own namespace, and is told what is hidden', async () => {
+    const namespace = await vpcWithSubnet();
+    for (const line of [
+      'serviceaccount dev',
+      'role dev --verb=get,list --resource=vpcs.virtualization.k8c.io',
+      `rolebinding dev --role=dev --serviceaccount=${namespace}:dev`,
+    ])
+      await plane.kubectl(['create', ...line.split(' '), '-n', namespace]);
+    const KUBECONFIG = plane.kubeconfigFor(await plane.serviceAccountToken(namespace, 'dev'));
+    await plane.kubectl(['config', 'set-context', 'test', `--namespace=${namespace}`, `--kubeconfig=${KUBECONFIG}`]);
+
+    expect(await run('status vpc/main', { KUBECONFIG })).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('you may not read'),
+    });
+    expect((await run('status', { KUBECONFIG })).stdout).toMatch(
+      new RegExp(`network +Unknown.*1 object in namespace ${namespace}, none`, 's'),
+    );
+    for (const line of ['status project/shop -n acme', 'status -n acme', 'graph -n acme'])
+      expect(await run(line, { KUBECONFIG })).toMatchObject({
+        code: 2,
+        stdout: '',
+        stderr: expect.stringContaining('you may not'),
+      });
+  });
+});
+
+test('graph draws the Projects of an organization, in Mermaid and in SVG', async () => {
+  expect((await json('graph -n acme')).edges).toEqual(
+    expect.arrayContaining([
+      { from: 'VPC/acme-shop/default', to: 'Subnet/acme-shop/default' },
+      { from: 'EIp/acme-shop/default-gw', to: 'VPC/acme-shop/default', label: 'egress' },
+    ]),
+  );
+  expect((await run('graph -n acme-shop')).stdout).toMatch(/^flowchart TB\n.*Subnet default<br\/>10.0.0.0\/16/s);
+  expect((await run('graph project/shop -n acme -o svg')).stdout).toMatch(/^<svg .*>10.0.0.0\/16<\/text>.*<\/svg>\n$/s);
+});
+
+// The suite e2e/suites/plugin.test.ts takes these through the real operator to a real bucket.
+describe('backup and restore', () => {
+  test('check names before they create anything, and a wait that runs out leaves the work in place', async () => {
+    const namespace = await plane.namespace();
+    const refusal = async (line) => (await run(`${line} -n ${namespace}`)).stderr;
+    await plane.client.create(VirtualMachine.draft(vmWith(namespace, 'web', [])));
+    expect(await refusal('backup wbe')).toContain('did you mean web?');
+    expect(await refusal('backup web')).toContain('has no BackupStorageLocation');
+    for (const name of ['near', 'far'])
+      await create(BackupStorageLocation, namespace, name, {
+        provider: 's3',
+        bucket: 'backups',
+        credentialsSecretRef: 's3',
+      });
+    expect(await refusal('backup web')).toContain('choose one of far, near with --location');
+    expect(await json(`backup vm/web --location far --compression gzip --dry-run -n ${namespace}`)).toMatchObject({
+      spec: { vmName: 'web', storageLocation: 'far', compression: 'gzip' },
+    });
+    expect(await plane.client.list(VMBackup, { namespace })).toEqual([]);
+
+    expect(await run(`backup web --location far --name b --timeout 1s -n ${namespace}`)).toMatchObject({
+      code: 1,
+      stdout: 'vmbackup/b created\n',
+      stderr: expect.stringContaining('has not finished, and carries on'),
+    });
+    expect(await refusal('restore b --to web')).toContain('a restore never overwrites');
+
+    const waiting = run(`restore b --to copy --name r --no-verify --wait -n ${namespace}`);
+    const restore = await waitFor(plane.client, VMRestore, { namespace, name: 'r' });
+    expect(restore.spec).toEqual({ backupName: 'b', targetVMName: 'copy', verify: false });
+    await plane.client.delete(VMRestore, restore.metadata);
+    expect(await waiting).toMatchObject({ code: 1, stderr: expect.stringContaining('vmrestore/r was deleted') });
+  });
+});
+
+describe("kubectl's conventions", () => {
+  test('several kubeconfig files are merged, and the first to name an entry wins', async () => {
+    const later = JSON.parse(readFileSync(plane.kubeconfigFor('wrong'), 'utf8'));
+    later.contexts.push({ name: 'acme', context: { cluster: 'test', user: 'test', namespace: 'acme' } });
+    const KUBECONFIG = ['/nonexistent', plane.kubeconfig, plane.writeFile('later', JSON.stringify(later))].join(
+      delimiter,
+    );
+    expect(await run('--context acme status project/shop', { KUBECONFIG })).toMatchObject({
+      stdout: expect.stringMatching(/^✓ Project/),
+    });
+  });
+
+  test.each([
+    ['status project/shpo -n acme', 'Project shpo was not found in namespace acme; did you mean shop?'],
+    ['status porject/shop', 'did you mean project?'],
+    ['status ovncentral/a', 'install the chart keelson-ovn'],
+    ['status --context tset', 'has no context tset; did you mean test?'],
+    ['status --kubeconfig /nonexistent', 'there is no kubeconfig at /nonexistent'],
+    ['backup web --timeout soon', 'Write it like 90s'],
+  ])('%s cannot run', async (line, message) => {
+    expect(await run(line)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+  });
+});
