@@ -25,7 +25,7 @@ import { startGuest } from '../src/guest/index.ts';
 import { labTest } from '../src/harness/index.ts';
 import { buildFabric, FABRIC_ADDRESS, PASSWORD, startHostSpeaker } from './node-status/fabric.ts';
 
-const patiently = { timeoutMs: Number(process.env.WAIT ?? 600_000) };
+const patiently = { timeoutMs: 600_000 };
 const until = (check) => eventually(check, patiently);
 const on = (name) => ({ nodeSelector: { matchLabels: { name } } });
 const devices = (...names) =>
@@ -43,10 +43,11 @@ const failures = async (node) =>
   ((await node.status()).failedResources ?? []).map(({ kind, name, reason }) => `${kind} ${name} ${reason}`);
 const expectFailures = (node, expected) => until(async () => expect(await failures(node)).toEqual(expected));
 const linksOn = async (run) => orThrow(await observeLinks(run));
-/** Each BGP session of the switch, and of node1, which has those to its host. */
+/** Each BGP session that has ever been up, on the switch and on node1, which has those to its host. */
 const drops = async () =>
   (await Promise.all([tor, node1.machine].map(({ run }) => bgpNeighbors(run))))
     .flatMap(orThrow)
+    .filter(({ connectionsEstablished }) => connectionsEstablished > 0)
     .map(({ peer, state, connectionsDropped }) => [peer, state, connectionsDropped]);
 const statusVersion = async () =>
   (await plane.client.get(Status, { name: 'node1', namespace })).metadata.resourceVersion;

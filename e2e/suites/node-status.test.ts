@@ -13,7 +13,7 @@ import { labTest, useCluster } from '../src/harness/index.ts';
 
 const cluster = useCluster();
 const { client } = cluster;
-const patiently = { timeoutMs: Number(process.env.WAIT ?? 300_000) };
+const patiently = { timeoutMs: 300_000 };
 const namespace = 'keelson-node-status';
 const at = (name) => ({ name, namespace });
 const apply = (kind, name, spec) => client.apply(kind.draft({ metadata: at(name), spec }));
@@ -112,7 +112,7 @@ labTest(
   },
 );
 
-labTest('FRR takes every setting of a neighbour, and a new password from its Secret', async () => {
+labTest('FRR takes every setting of a neighbour, and a new password, which no log or status shows', async () => {
   const setPassword = (password) => client.apply(Secret.draft({ metadata: at('bgp'), data: secretData({ password }) }));
   const { spec } = await client.get(Underlay, at('node3'));
   const bfd = {
@@ -152,7 +152,7 @@ labTest('FRR takes every setting of a neighbour, and a new password from its Sec
       addressFamilies: [{ type: 'ipv6unicast' }],
     },
   ];
-  await setPassword('first');
+  await setPassword('hunter-one');
   const gracefulRestart = { restartTimeSeconds: 90, stalePathTimeSeconds: 100 };
   const tunnelEndpoint = { cidrs: ['fd65::/64', '100.65.0.0/24'] };
   await apply(Underlay, 'node3', { ...spec, neighbors: [...spec.neighbors, ...more], gracefulRestart, tunnelEndpoint });
@@ -167,13 +167,21 @@ labTest('FRR takes every setting of a neighbour, and a new password from its Sec
   expect(Object.keys(neighbors['fd77::9'].addressFamilyInfo)).toEqual(['ipv4Unicast', 'ipv6Unicast', 'l2VpnEvpn']);
   expect(Object.keys(neighbors['192.168.77.10'].addressFamilyInfo)).toEqual(['ipv6Unicast']);
 
-  await setPassword('second\n');
+  await setPassword('hunter-two\n');
   await eventually(
-    async () => expect(await vtysh('node3', 'show running-config')).toContain('password second\n'),
+    async () => expect(await vtysh('node3', 'show running-config')).toContain('password hunter-two\n'),
     patiently,
   );
   await apply(Underlay, 'node3', spec);
   await ready(Underlay, 'node3');
+
+  const pod = await podOn('node3');
+  const written = await Promise.all([
+    ...['agent', 'frr'].map((container) => cluster.logs(pod, { namespace, container })),
+    ...['keelson', 'events'].map((kinds) => cluster.kubectl('get', kinds, `--namespace=${namespace}`, '--output=json')),
+  ]);
+  expect(written.join()).toContain('reloaded FRR');
+  expect(written.join()).not.toContain('hunter');
 });
 
 labTest('a resource that FRR refuses is set aside, and holds up no other', async () => {
