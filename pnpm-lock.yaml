@@ -350,6 +350,40 @@ importers:
         specifier: 'catalog:'
         version: 2.9.1
 
+  operators/edge-router:
+    dependencies:
+      '@keelson/api':
+        specifier: workspace:*
+        version: link:../../packages/api
+      '@keelson/ip':
+        specifier: workspace:*
+        version: link:../../packages/ip
+      '@keelson/reconcile-kit':
+        specifier: workspace:*
+        version: link:../../packages/reconcile-kit
+      '@keelson/router':
+        specifier: workspace:*
+        version: link:../../packages/router
+      commander:
+        specifier: 'catalog:'
+        version: 15.1.0
+      fp-ts:
+        specifier: 'catalog:'
+        version: 2.16.11
+      io-ts:
+        specifier: 'catalog:'
+        version: 2.2.22(fp-ts@2.16.11)
+    devDependencies:
+      '@keelson/devtools':
+        specifier: workspace:*
+        version: link:../../packages/devtools
+      '@keelson/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+
   operators/iam:
     dependencies:
       '@keelson/api':

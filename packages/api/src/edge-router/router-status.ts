@@ -45,6 +45,13 @@ const skippedVpc = s.object({
 });
 export type SkippedVpc = TypeOf<typeof skippedVpc>;
 
+const peerRouter = s.object({
+  edgeRouterName: s.objectName().doc('The peer router.'),
+  namespace: s.dnsLabel().doc('Its namespace.'),
+  vpcs: s.array(resolvedVpc).doc('The VPCs that it serves, as it resolved them.'),
+});
+export type PeerRouter = TypeOf<typeof peerRouter>;
+
 export const routerStatus = {
   readyReplicas: count.doc('How many pods are ready.'),
   vpcCount: count.doc('How many VPCs are attached.'),
@@ -57,16 +64,7 @@ export const routerStatus = {
     .extension(),
   resolvedAZVPCs: s.array(resolvedVpc).optional().doc('The attached VPCs, and what was allocated to each.'),
   skippedVPCs: s.array(skippedVpc).optional().doc('The VPCs that were selected and are not attached.').extension(),
-  peerResolvedAZVPCs: s
-    .array(
-      s.object({
-        edgeRouterName: s.objectName().doc('The peer router.'),
-        namespace: s.dnsLabel().doc('Its namespace.'),
-        vpcs: s.array(resolvedVpc).doc('The VPCs that it serves, as it resolved them.'),
-      }),
-    )
-    .optional()
-    .doc('What the routers in `peerAZEdgeRouters` serve.'),
+  peerResolvedAZVPCs: s.array(peerRouter).optional().doc('What the routers in `peerAZEdgeRouters` serve.'),
   resolvedEVPNPeers: s.array(bgpPeer).optional().doc('The route reflectors that select this router.'),
   learnedBGPRoutes: s.array(learnedRoute).optional().doc("The speakers' routes that are installed in the VPCs."),
   bgpSessions: s.array(bgpSession).optional().doc("Every replica's BGP neighbours, as its sidecar reports them."),

@@ -1,0 +1,60 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { describeFieldErrors, keyOf } from '@keelson/api';
+import { AZEdgeRouter } from '@keelson/api/edge-router';
+import {
+  Client,
+  Informer,
+  kubeconfigFromEnvironment,
+  Transport,
+  watched,
+  type ConfigLoader,
+  type Logger,
+  type Target,
+} from '@keelson/reconcile-kit';
+import * as E from 'fp-ts/lib/Either.js';
+import { access, ACCESS_KEY, SETTINGS_FOLDER, type Access } from '../pod-layout.ts';
+
+const WATCH_IDLE_MS = 90_000;
+
+export function readAccess(): Access {
+  const file = `${SETTINGS_FOLDER}/${ACCESS_KEY}`;
+  const decoded = access.decode(existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {});
+  if (E.isLeft(decoded)) throw new Error(`${file} cannot be read: ${describeFieldErrors(decoded.left)}`);
+  return decoded.right;
+}
+
+/** The connection loads its configuration once a minute, and gets the next server each time, so a dead one is left. */
+function viaAccess(load: ConfigLoader): ConfigLoader {
+  let turn = 0;
+  return () => {
+    const config = load();
+    const { servers } = readAccess();
+    const server = servers[turn++ % servers.length];
+    if (server && !process.env['KUBECONFIG']) {
+      const reached = { server: `https://${server.host}:${server.port}`, tlsServerName: 'kubernetes.default.svc' };
+      config.clusters = config.clusters.map((cluster) => ({ ...cluster, ...reached }));
+    }
+    return config;
+  };
+}
+
+/** A watch on the pod's own router, which is all that its Role allows. */
+export class RouterWatch {
+  readonly client: Client;
+  readonly #informer: Informer<AZEdgeRouter>;
+  readonly #key: string;
+
+  constructor(router: Target, log: Logger, onChange: () => void) {
+    this.#key = keyOf(router);
+    this.client = new Client(new Transport(viaAccess(kubeconfigFromEnvironment())), 'keelson-config-watcher');
+    const source = watched(AZEdgeRouter, { namespace: router.namespace, fields: { 'metadata.name': router.name } });
+    this.#informer = new Informer(this.client, source, { log, watchIdleMs: WATCH_IDLE_MS });
+    this.#informer.store.listeners.add(onChange);
+  }
+
+  /** As last seen. Undefined until the API server has answered, and while the object is missing or unreadable. */
+  get router(): AZEdgeRouter | undefined {
+    const entry = this.#informer.store.get(this.#key);
+    return entry?.problem === undefined ? entry?.object : undefined;
+  }
+}

@@ -1,0 +1,139 @@
+// What the pods of routers and of reflectors have in common.
+import type { Draft, StringMap } from '@keelson/api';
+import {
+  PodDisruptionBudget,
+  StatefulSet,
+  type Affinity,
+  type Container,
+  type PodSpec,
+  type Probe,
+  type ResourceRequirements,
+  type Volume,
+} from '@keelson/api/core';
+import { waiting, type Failure } from '@keelson/reconcile-kit';
+import * as E from 'fp-ts/lib/Either.js';
+import { FRR_CONFIG_FOLDER, FRR_RUN_FOLDER, READY_FILE, SETTINGS_FOLDER, START_SCRIPT } from './pod-layout.ts';
+import type { Settings } from './settings.ts';
+
+export const NAME_LABEL = 'app.kubernetes.io/name';
+export const INSTANCE_LABEL = 'app.kubernetes.io/instance';
+
+/** Long enough for the VPCs' routes to stop naming a pod that is going away. */
+const DRAIN_SECONDS = 5;
+const MODEST: ResourceRequirements = { requests: { cpu: '50m', memory: '128Mi' } };
+
+export interface ContainerChoice {
+  readonly image: string | undefined;
+  readonly resources: ResourceRequirements | undefined;
+}
+
+export const chosen = (
+  { image, resources = MODEST }: ContainerChoice,
+  settings: Settings,
+): Pick<Container, 'image' | 'imagePullPolicy' | 'resources'> => ({
+  image: image || settings.routerImage,
+  imagePullPolicy: settings.routerImagePullPolicy,
+  // The API server takes a quantity as a number too.
+  resources: resources as Container['resources'],
+});
+
+/** The kubelet cannot reach a pod in a custom VPC, so probes run inside. */
+const fileExists = (path: string): Probe => ({
+  exec: { command: ['test', '-e', path] },
+  periodSeconds: 2,
+  timeoutSeconds: 5,
+});
+
+const frrMounts = [
+  { name: 'frr-config', mountPath: FRR_CONFIG_FOLDER },
+  { name: 'frr-run', mountPath: FRR_RUN_FOLDER },
+];
+
+export const frrVolumes = (configMap: string): Volume[] => [
+  { name: 'frr-config', emptyDir: {} },
+  { name: 'frr-run', emptyDir: { medium: 'Memory' } },
+  { name: 'settings', configMap: { name: configMap } },
+];
+
+export const frrContainer = (choice: ContainerChoice, settings: Settings): Container => ({
+  name: 'frr',
+  ...chosen(choice, settings),
+  command: ['/bin/bash', START_SCRIPT],
+  volumeMounts: frrMounts,
+  // zebra and bgpd do not start without SYS_ADMIN.
+  securityContext: { capabilities: { add: ['NET_ADMIN', 'NET_RAW', 'SYS_ADMIN'] } },
+  readinessProbe: fileExists(`${FRR_RUN_FOLDER}/started`),
+  lifecycle: { preStop: { exec: { command: ['sleep', String(DRAIN_SECONDS)] } } },
+});
+
+export function watcherContainer(
+  name: 'init' | 'config-watcher',
+  args: readonly string[],
+  choice: ContainerChoice,
+  settings: Settings,
+): Container {
+  const fromPod = { POD_NAME: 'metadata.name', POD_NAMESPACE: 'metadata.namespace', POD_UID: 'metadata.uid' };
+  return {
+    name,
+    ...chosen(choice, settings),
+    command: ['node', '/app/dist/config-watcher.mjs'],
+    args,
+    env: Object.entries(fromPod).map(([variable, fieldPath]) => ({
+      name: variable,
+      valueFrom: { fieldRef: { fieldPath } },
+    })),
+    volumeMounts: [...frrMounts, { name: 'settings', mountPath: SETTINGS_FOLDER, readOnly: true }],
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+    ...(name === 'config-watcher' && { readinessProbe: fileExists(READY_FILE) }),
+  };
+}
+
+export function apart(labels: StringMap, strictness: 'required' | 'preferred'): Affinity {
+  const term = { topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: labels } };
+  return {
+    podAntiAffinity:
+      strictness === 'required'
+        ? { requiredDuringSchedulingIgnoredDuringExecution: [term] }
+        : { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm: term }] },
+  };
+}
+
+export interface Replicas {
+  readonly name: string;
+  readonly count: number;
+  readonly labels: StringMap;
+  readonly annotations: StringMap;
+  readonly pod: PodSpec;
+}
+
+export const statefulSetOf = ({ name, count, labels, annotations, pod }: Replicas): Draft<StatefulSet> =>
+  StatefulSet.draft({
+    metadata: { name, labels },
+    spec: {
+      replicas: count,
+      serviceName: name,
+      podManagementPolicy: 'Parallel',
+      // Lets routes spread before the next pod of a rollout goes down.
+      minReadySeconds: 10,
+      selector: { matchLabels: labels },
+      template: {
+        metadata: { labels, annotations },
+        spec: { automountServiceAccountToken: false, enableServiceLinks: false, ...pod },
+      },
+    },
+  });
+
+export const disruptionBudgetOf = (name: string, labels: StringMap): Draft =>
+  PodDisruptionBudget.draft({
+    metadata: { name, labels },
+    spec: { maxUnavailable: 1, unhealthyPodEvictionPolicy: 'AlwaysAllow', selector: { matchLabels: labels } },
+  });
+
+export function whenRolledOut({ metadata, spec, status }: StatefulSet): E.Either<Failure, void> {
+  const [wanted, ready] = [spec?.replicas ?? 1, status?.readyReplicas ?? 0];
+  const isSeen = (status?.observedGeneration ?? metadata.generation) === metadata.generation;
+  if (ready < wanted) return E.left(waiting('PodsNotReady', `${ready} of ${wanted} pods are ready`));
+  return isSeen && status?.currentRevision === status?.updateRevision
+    ? E.right(undefined)
+    : E.left(waiting('PodsNotReady', 'the pods are being replaced, one at a time'));
+}

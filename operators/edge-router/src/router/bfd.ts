@@ -1,0 +1,141 @@
+import { conditionOf, ownerId } from '@keelson/api';
+import { Secret } from '@keelson/api/core';
+import { AZEdgeRouter } from '@keelson/api/edge-router';
+import {
+  byName,
+  listed,
+  messageOf,
+  OWN_NAMESPACE,
+  secretText,
+  waiting,
+  type Context,
+  type Failure,
+  type Step,
+} from '@keelson/reconcile-kit';
+import * as E from 'fp-ts/lib/Either.js';
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { syncSessions, type SessionsWanted, type Synced } from '../northbound/bfd-sessions.ts';
+import { transactAt, type Credentials } from '../northbound/ovsdb.ts';
+import type { Settings } from '../settings.ts';
+import type { Resolution } from './resolve.ts';
+import { EGRESS_PRIORITY } from './vpc-routes.ts';
+
+const BFD_READY = 'BFDReady';
+const NO_NORTHBOUND = 'NorthboundNotConfigured';
+/** Kube-OVN makes a policy again whenever its next hops change, without our sessions, and no watch reports it. */
+const RECHECK_MS = 5000;
+/** After this long, a deletion stops waiting for the database. */
+const ABANDON_AFTER_MS = 5 * 60_000;
+
+export const northboundSecret = byName(Secret, { namespace: OWN_NAMESPACE });
+
+type Ctx = Context<AZEdgeRouter>;
+
+const credentialsOf = (ctx: Ctx, { northboundSecret: name }: Settings): Step<Credentials | undefined> =>
+  name === ''
+    ? TE.right(undefined)
+    : pipe(
+        ctx.require(northboundSecret, name, ctx.operatorNamespace),
+        TE.map((secret) => ({
+          ca: secretText(secret, 'cacert'),
+          cert: secretText(secret, 'cert'),
+          key: secretText(secret, 'key'),
+        })),
+      );
+
+function sync(router: AZEdgeRouter, vpcs: SessionsWanted['vpcs'], ctx: Ctx, settings: Settings): Step<Synced> {
+  const { minTx, minRx, multi } = router.spec.bfd;
+  const wanted = {
+    owner: ownerId(AZEdgeRouter, router.metadata),
+    minTx,
+    minRx,
+    multi,
+    priority: EGRESS_PRIORITY,
+    vpcs,
+  };
+  return TE.flatMap(credentialsOf(ctx, settings), (credentials) =>
+    TE.tryCatch(
+      () => syncSessions(transactAt(settings.northboundAddress, credentials), wanted),
+      (error) => waiting('NorthboundUnavailable', messageOf(error), RECHECK_MS),
+    ),
+  );
+}
+
+function mayHaveSessions(router: AZEdgeRouter, settings: Settings): boolean {
+  const reason = conditionOf(router, BFD_READY)?.reason;
+  return (
+    settings.northboundAddress !== '' &&
+    (router.spec.bfd.internal.enabled || (reason ?? NO_NORTHBOUND) !== NO_NORTHBOUND)
+  );
+}
+
+/** Keeps the sessions and the condition. Gives when to look again; routing goes on whatever happens here. */
+export async function tendBfd(
+  router: AZEdgeRouter,
+  { status, inventory }: Resolution,
+  ctx: Ctx,
+  settings: Settings,
+): Promise<number | undefined> {
+  const { enabled } = router.spec.bfd.internal;
+  const fallback = "only a replica's readiness takes it out of the VPCs' routes, which is slower";
+  if (!mayHaveSessions(router, settings)) {
+    if (!enabled) ctx.removeCondition(BFD_READY);
+    else
+      ctx.setCondition(BFD_READY, false, {
+        reason: NO_NORTHBOUND,
+        message: `the chart's northboundAddress is not set, so ${fallback}`,
+      });
+    return undefined;
+  }
+
+  const watched = status.resolvedAZVPCs
+    .filter(({ bfdPeerIP, plugged }) => bfdPeerIP && plugged)
+    .map(({ name, logicalRouter, transitIPPool }) => ({
+      name,
+      logicalRouter,
+      addresses: transitIPPool,
+      port: inventory.ovnVpcs.get(logicalRouter)?.status?.bfdPort?.name ?? '',
+    }));
+  const synced = await sync(
+    router,
+    watched.filter(({ port }) => port !== ''),
+    ctx,
+    settings,
+  )();
+  const portless = watched.filter(({ port }) => port === '').map(({ name }) => name);
+  if (E.isLeft(synced)) {
+    ctx.setCondition(BFD_READY, false, {
+      reason: synced.left.reason,
+      message: `${synced.left.message}; meanwhile ${fallback}`,
+    });
+  } else if (!enabled) {
+    ctx.removeCondition(BFD_READY);
+    return undefined;
+  } else if (portless.length > 0) {
+    ctx.setCondition(BFD_READY, false, {
+      reason: 'WaitingForBFDPort',
+      message: `waiting for the BFD port of ${listed(portless)}`,
+    });
+  } else {
+    const { down } = synced.right;
+    const explanation =
+      down.length > 0
+        ? { reason: 'SessionsDown', message: `OVN gets no answer from ${listed(down)}` }
+        : { reason: 'SessionsConfigured', message: 'OVN has a session with each replica in each VPC' };
+    ctx.setCondition(BFD_READY, down.length === 0, explanation);
+  }
+  return RECHECK_MS;
+}
+
+export function removeBfd(router: AZEdgeRouter, ctx: Ctx, settings: Settings): Step<unknown> {
+  if (!mayHaveSessions(router, settings)) return TE.right(undefined);
+  const giveUpLate = (failure: Failure): Step<unknown> => {
+    if (Date.now() - Date.parse(router.metadata.deletionTimestamp ?? '') < ABANDON_AFTER_MS) {
+      return TE.left({ ...failure, afterMs: RECHECK_MS });
+    }
+    ctx.event('Warning', 'BFDSessionsAbandoned', `rows may be left in OVN's BFD table: ${failure.message}`);
+    return TE.right(undefined);
+  };
+  return pipe(sync(router, [], ctx, settings), TE.orElseW(giveUpLate));
+}

@@ -1,0 +1,62 @@
+import { s, type Draft } from '@keelson/api';
+import type { AZEdgeRouter, ResolvedVpc } from '@keelson/api/edge-router';
+import * as kubeOvn from '@keelson/api/kube-ovn';
+import { NetworkAttachmentDefinition } from '@keelson/api/multus';
+import * as E from 'fp-ts/lib/Either.js';
+import { FIRST_VPC_NIC, slotOf } from '../pod-layout.ts';
+import { cidrOf } from '../prefixes.ts';
+import { ipv4Cidr } from '../subnets.ts';
+import type { Allocation } from './allocation.ts';
+
+/** A second record of the allocation. It outlives a lost status, and reserves the numbers until the subnet is gone. */
+const ALLOCATION_ANNOTATION = 'edge-router.keelson.dev/allocation';
+
+const nic = s.int32({ minimum: FIRST_VPC_NIC });
+const recorded = s.object({
+  name: s.string(),
+  slot: s.int32({ minimum: 1, maximum: 4094 }),
+  transitNIC: nic,
+  externalNIC: nic.optional(),
+});
+
+const allocationOf = (vpc: ResolvedVpc): Allocation => ({
+  name: vpc.name,
+  logicalRouter: vpc.logicalRouter,
+  transitSubnet: vpc.transitSubnet,
+  block: cidrOf(vpc.transitIP),
+  slot: slotOf(vpc.routingTable),
+  transitNIC: vpc.transitNICIndex,
+  externalNIC: vpc.externalNICIndex,
+});
+
+function recordedIn({ metadata, spec }: kubeOvn.Subnet): Allocation[] {
+  const json = E.tryCatch((): unknown => JSON.parse(metadata.annotations?.[ALLOCATION_ANNOTATION] ?? ''), String);
+  const record = E.flatMap(json, (value) => recorded.decode(value));
+  const block = ipv4Cidr(spec.cidrBlock);
+  if (E.isLeft(record) || !block || !spec.vpc) return [];
+  const { name, slot, transitNIC, externalNIC } = record.right;
+  return [{ name, slot, transitNIC, externalNIC, block, logicalRouter: spec.vpc, transitSubnet: metadata.name }];
+}
+
+export function heldBy(router: AZEdgeRouter, transitSubnets: readonly kubeOvn.Subnet[]): Allocation[] {
+  const inStatus = router.status?.resolvedAZVPCs?.map(allocationOf) ?? [];
+  const known = new Set(inStatus.map(({ transitSubnet }) => transitSubnet));
+  return [...transitSubnets.filter(({ metadata }) => !known.has(metadata.name)).flatMap(recordedIn), ...inStatus];
+}
+
+/** The subnet is in the tenant's VPC, since OVN reroutes only to next hops on the router's own ports. */
+export function transitLinkOf(vpc: ResolvedVpc, namespace: string): Draft[] {
+  const { transitSubnet, block, name, slot, transitNIC, externalNIC } = allocationOf(vpc);
+  const provider = kubeOvn.providerOf(transitSubnet, namespace);
+  const annotations = { [ALLOCATION_ANNOTATION]: JSON.stringify({ name, slot, transitNIC, externalNIC }) };
+  return [
+    kubeOvn.Subnet.draft({
+      metadata: { name: transitSubnet, annotations },
+      spec: { vpc: vpc.logicalRouter, provider, protocol: 'IPv4', cidrBlock: block.toString(), gateway: vpc.gatewayIP },
+    }),
+    NetworkAttachmentDefinition.draft({
+      metadata: { name: transitSubnet },
+      spec: { config: kubeOvn.attachmentConfig(provider) },
+    }),
+  ];
+}
