@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { timestamp } from '@keelson/api';
+import { setTimeout as delay } from 'node:timers/promises';
+import { isDeleting, timestamp } from '@keelson/api';
 import { ConfigMap, Node, Pod, Secret } from '@keelson/api/core';
 import { buildProgram } from '@keelson/devtools';
 import { controller, defineOperator, ignoring, secretText, watched } from '@keelson/reconcile-kit';
@@ -27,7 +28,7 @@ export class JobNode {
     const node = new JobNode(plane, await buildProgram('backup', 'transfer'));
     await node.#register();
     const pods = watched(Pod, { labels: { matchExpressions: [{ key: TRANSFER_LABEL, operator: 'Exists' }] } });
-    const kubelet = controller(pods, { reconcile: (pod, ctx) => ctx.call(() => node.#sync(pod)) });
+    const kubelet = controller(pods, { reconcile: (pod, ctx) => ctx.call(() => node.#start(pod)) });
     runStandIn(plane, defineOperator({ name: 'job-node', description: '', parts: () => ({ controllers: [kubelet] }) }));
     plane.onStop(() => Promise.all([...node.processes.values()].map((running) => running.stop())));
     return node;
@@ -62,33 +63,40 @@ export class JobNode {
     await client.patch(Node, { name: NODE }, { status }, { subresource: 'status' });
   }
 
-  async #sync(pod: Pod): Promise<{ afterMs?: number }> {
-    const { client } = this.#plane;
-    const { namespace, name, uid, deletionTimestamp } = pod.metadata;
-    const process = this.processes.get(`${namespace}/${name}`);
-    if (process?.running) {
-      if (deletionTimestamp) process.signal('SIGTERM');
-      await this.#project(pod);
-      return { afterMs: SYNC_MS };
-    }
-    if (deletionTimestamp) await client.delete(Pod, pod.metadata, { gracePeriodSeconds: 0 });
-    if (deletionTimestamp || process) return {};
+  async #start(pod: Pod): Promise<{ afterMs?: number }> {
+    const { namespace, name, uid } = pod.metadata;
+    if (this.processes.has(`${namespace}/${name}`)) return {};
     if (!(await this.#project(pod))) return { afterMs: SYNC_MS };
 
     const binding = { metadata: { name }, target: { kind: 'Node', name: NODE } };
     const path = `/api/v1/namespaces/${namespace}/pods/${name}/binding`;
-    await ignoring([409], client.transport.json({ method: 'POST', path, body: binding }));
+    await ignoring([409], this.#plane.client.transport.json({ method: 'POST', path, body: binding }));
     await this.#report(pod, 'Running', { running: { startedAt: timestamp() } });
     const folder = join(this.#plane.folder, uid);
     const messageFile = join(folder, 'termination-log');
-    const started = new Process(globalThis.process.execPath, [this.#program, folder, messageFile]);
+    const started = new Process(process.execPath, [this.#program, folder, messageFile]);
     this.processes.set(`${namespace}/${name}`, started);
-    void started.exited.then(async (code) => {
-      const message = existsSync(messageFile) ? readFileSync(messageFile, 'utf8').slice(-4096) : undefined;
-      const terminated = { exitCode: code ?? 137, message, finishedAt: timestamp() };
-      await this.#report(pod, code === 0 ? 'Succeeded' : 'Failed', { terminated }).catch(() => undefined);
-    });
-    return { afterMs: SYNC_MS };
+    // It fails only when the control plane has gone.
+    this.#supervise(pod, started, messageFile).catch(() => started.stop());
+    return {};
+  }
+
+  /** Outside the controller, which the kit does not run for a pod that is being deleted. */
+  async #supervise(pod: Pod, started: Process, messageFile: string): Promise<void> {
+    const { client } = this.#plane;
+    const isWanted = async (): Promise<boolean> => {
+      const live = await client.get(Pod, pod.metadata);
+      return live !== undefined && !isDeleting(live);
+    };
+    while (started.running && (await isWanted())) {
+      await this.#project(pod);
+      await Promise.race([started.exited, delay(SYNC_MS)]);
+    }
+    const code = await started.stop('SIGTERM');
+    const message = existsSync(messageFile) ? readFileSync(messageFile, 'utf8').slice(-4096) : undefined;
+    const terminated = { exitCode: code ?? 137, message, finishedAt: timestamp() };
+    await this.#report(pod, code === 0 ? 'Succeeded' : 'Failed', { terminated });
+    if (!(await isWanted())) await client.delete(Pod, pod.metadata, { gracePeriodSeconds: 0 });
   }
 
   #report({ metadata }: Pod, phase: string, state: object): Promise<unknown> {
