@@ -38,6 +38,7 @@ export async function withCrashAfterEachWrite(stage: Stage): Promise<number> {
   return kills;
 }
 
-function counts({ write, path }: SeenRequest): boolean {
-  return write && !path.includes('/events');
+/** A dry run stores nothing, so an operator that was killed after each would never get past it. */
+function counts({ write, path, query }: SeenRequest): boolean {
+  return write && !query.has('dryRun') && !path.includes('/events');
 }
