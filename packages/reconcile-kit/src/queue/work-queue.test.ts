@@ -54,6 +54,16 @@ test("one tenant's 5,000 objects starve neither another tenant nor background wo
   await queue.stop();
 });
 
+test('background work leaves most workers free while people are editing', async () => {
+  const { queue, ran } = queueOf(8, () => new Promise(() => undefined));
+  queue.add('edit', 'fresh');
+  for (let n = 0; n < 20; n++) queue.add(`old-${n}`, 'background');
+  await jest.runAllTimersAsync();
+  queue.add('next-edit', 'fresh');
+  await jest.runAllTimersAsync();
+  expect(ran).toEqual(['edit', 'old-0', 'old-1', 'next-edit']);
+});
+
 test('backs off for each key alone, and starts afresh after a success', async () => {
   let failing = true;
   const { queue, ran } = queueOf(1, (key) => Promise.resolve({ retry: key === 'bad' && failing }));

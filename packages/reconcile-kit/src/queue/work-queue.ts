@@ -22,6 +22,9 @@ const LAST_RETRY_MS = 5 * 60_000;
 const LONGEST_TIMER_MS = 24 * 3600_000;
 /** One turn in this many goes to background work, so that a stream of edits cannot starve it. */
 const BACKGROUND_TURN = 8;
+/** For this long after an edit, background work keeps to a share of the workers, so the next edit finds the API server free too. */
+const YIELD_MS = 2000;
+const YIELDING_SHARE = 1 / 4;
 
 /** Runs each key on one worker at a time, however often it is added. */
 export class WorkQueue {
@@ -34,6 +37,8 @@ export class WorkQueue {
   readonly #timers = new Map<string, NodeJS.Timeout>();
   readonly #failures = new Map<string, number>();
   #turn = 0;
+  #backgroundRunning = 0;
+  #yieldUntil = 0;
   #dispatchPending = false;
   #drained: PromiseWithResolvers<void> | undefined;
 
@@ -77,15 +82,19 @@ export class WorkQueue {
     setImmediate(() => {
       this.#dispatchPending = false;
       while (!this.#drained && this.#active.size < this.#options.concurrency) {
-        const { fresh, background } = this.#lanes;
-        const key =
-          ++this.#turn % BACKGROUND_TURN === 0
-            ? (background.shift() ?? fresh.shift())
-            : (fresh.shift() ?? background.shift());
+        const key = this.#take();
         if (key === undefined) return;
         void this.#run(key);
       }
     });
+  }
+
+  #take(): string | undefined {
+    const { fresh, background } = this.#lanes;
+    const yielding = performance.now() < this.#yieldUntil;
+    if (yielding && this.#backgroundRunning >= this.#options.concurrency * YIELDING_SHARE) return fresh.shift();
+    const [first, second] = ++this.#turn % BACKGROUND_TURN === 0 ? [background, fresh] : [fresh, background];
+    return first.shift() ?? second.shift();
   }
 
   async #run(key: string): Promise<void> {
@@ -93,6 +102,9 @@ export class WorkQueue {
     const started = performance.now();
     metrics.queueTime.observe(this.#labels, (started - (this.#queued.get(key)?.since ?? started)) / 1000);
     metrics.queueDepth.dec(this.#labels);
+    const inBackground = this.#queued.get(key)?.priority === 'background';
+    if (inBackground) this.#backgroundRunning++;
+    else this.#yieldUntil = started + YIELD_MS;
     this.#queued.delete(key);
     this.#active.set(key, undefined);
     clearTimeout(this.#timers.get(key));
@@ -101,6 +113,7 @@ export class WorkQueue {
     const next = await work(key).catch((): Next => ({ retry: true }));
 
     metrics.workTime.observe(this.#labels, (performance.now() - started) / 1000);
+    if (inBackground) this.#backgroundRunning--;
     const again = this.#active.get(key);
     this.#active.delete(key);
     if (this.#drained) {

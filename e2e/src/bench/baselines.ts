@@ -1,0 +1,90 @@
+import { isRecord } from '@keelson/api';
+import { Deployment, ReplicaSet } from '@keelson/api/core';
+import { VPC } from '@keelson/api/network';
+import { OPERATOR_NAMESPACE, Process, type SeenRequest } from '@keelson/testing';
+import { seedVpcs, TENANT, timeVpcs } from './vpcs.ts';
+import { CONCURRENCY, inParallel, names, timeToConverge, usage, withPlane, type Convergence } from './workload.ts';
+
+/** Every write that the operator makes for `count` new VPCs, Events included. */
+export function recordWrites(count: number): Promise<SeenRequest[]> {
+  return withPlane(async (plane) => {
+    const chart = await seedVpcs(plane, count);
+    const operator = await chart.start({ args: ['--webhook-bind-address=0'] });
+    await operator.idle();
+    return operator.proxy.requests.filter(({ write }) => write);
+  });
+}
+
+/** The limit: those writes from a client that watches nothing, decides nothing and is already running. */
+export function replay(writes: readonly SeenRequest[], count: number): Promise<Convergence> {
+  return withPlane(async (plane) => {
+    await seedVpcs(plane, count);
+    const { transport } = plane.clientFor(await plane.serviceAccountToken(OPERATOR_NAMESPACE, 'keelson-network'));
+    const versions = new Map(
+      (await plane.client.list(VPC)).map(({ metadata }) => [metadata.name, metadata.resourceVersion]),
+    );
+    const byVpc = Map.groupBy(writes, ({ path }) => /object-\d+/.exec(path)?.[0] ?? '');
+
+    const send = async ([name, own]: [string, SeenRequest[]]): Promise<void> => {
+      for (const { path, query, body, contentType } of own) {
+        // Only the version that guards a write to the VPC differs from the recording.
+        const guarded = path.includes(`/namespaces/${TENANT}/`);
+        const text = guarded
+          ? body.replace(/"resourceVersion":"\d+"/, `"resourceVersion":"${versions.get(name)}"`)
+          : body;
+        const answer = await transport.json({
+          method: 'PATCH',
+          path: `${path}?${query.toString()}`,
+          body: JSON.parse(text),
+          contentType,
+        });
+        if (guarded && isRecord(answer) && isRecord(answer['metadata']))
+          versions.set(name, String(answer['metadata']['resourceVersion']));
+      }
+    };
+    return timeVpcs(plane, count, () => inParallel([...byVpc], send));
+  });
+}
+
+/** Go on like work: Deployments of zero replicas each get one ReplicaSet and a status. */
+export function goController(count: number): Promise<Convergence & { readonly residentMiB: number }> {
+  return withPlane(async (plane) => {
+    await inParallel(names(count), (name) => {
+      const labels = { app: name };
+      const template = { metadata: { labels }, spec: { containers: [{ name: 'none', image: 'none' }] } };
+      return plane.client.create(
+        Deployment.draft({
+          metadata: { name, namespace: 'default' },
+          spec: { replicas: 0, selector: { matchLabels: labels }, template },
+        }),
+      );
+    });
+    const flags = [
+      `--kubeconfig=${plane.kubeconfig}`,
+      '--controllers=deployment',
+      `--concurrent-deployment-syncs=${CONCURRENCY}`,
+      '--kube-api-qps=100000',
+      '--kube-api-burst=100000',
+      '--leader-elect=false',
+      '--secure-port=0',
+    ];
+    let pid = 0;
+    const start = (): void => {
+      const manager = new Process('kube-controller-manager', flags);
+      plane.onStop(() => manager.stop());
+      pid = manager.pid;
+    };
+    const result = await timeToConverge(
+      plane,
+      [Deployment, ReplicaSet],
+      start,
+      (objects) =>
+        objects.length === 2 * count &&
+        objects.every(
+          (object) =>
+            object.kind !== Deployment.kind || (object as Deployment).status?.observedGeneration !== undefined,
+        ),
+    );
+    return { ...result, residentMiB: usage({ pid }).residentMiB };
+  });
+}

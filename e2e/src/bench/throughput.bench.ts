@@ -1,0 +1,38 @@
+import { goController, recordWrites, replay } from './baselines.ts';
+import { launcher } from './launch.ts';
+import { medians, publish, SIZE } from './report.ts';
+import { seedVpcs, timeVpcs } from './vpcs.ts';
+import { usage, withPlane } from './workload.ts';
+
+const writes = await recordWrites(SIZE);
+
+// The three take turns within each run, so that a change in the machine's load meets all of them.
+const result = await medians(`${SIZE} objects`, async () => {
+  const ours = await withPlane(async (plane) => {
+    await seedVpcs(plane, SIZE);
+    const launch = await launcher(plane, 'network');
+    let pid = 0;
+    const { seconds } = await timeVpcs(plane, SIZE, () => (pid = launch().pid));
+    return { seconds, ...usage({ pid }) };
+  });
+  const [limit, go] = [await replay(writes, SIZE), await goController(SIZE)];
+  return { ...ours, limitSeconds: limit.seconds, goSeconds: go.seconds, goWrites: go.writes, goMiB: go.residentMiB };
+});
+
+publish('throughput', [
+  { measure: `${SIZE} VPCs, from operator start to the last write`, value: result.seconds, unit: 's' },
+  { measure: 'The limit: the same writes from a bare client', value: result.limitSeconds, unit: 's' },
+  { measure: `Go: ${SIZE} Deployments of zero replicas`, value: result.goSeconds, unit: 's' },
+  { measure: "Rate against Go's", value: result.goSeconds / result.seconds, unit: 'x', target: { atLeast: 1.25 } },
+  {
+    measure: 'Rate against the limit',
+    value: (100 * result.limitSeconds) / result.seconds,
+    unit: '%',
+    target: { atLeast: 75 },
+  },
+  { measure: 'Writes per VPC, Events included', value: writes.length / SIZE, unit: '', target: { atMost: 3 } },
+  { measure: 'Writes per Deployment, Events included', value: result.goWrites / SIZE, unit: '' },
+  { measure: "The operator's CPU time", value: result.cpuSeconds, unit: 's' },
+  { measure: "The operator's memory", value: result.residentMiB, unit: 'MiB' },
+  { measure: "Go's memory", value: result.goMiB, unit: 'MiB' },
+]);
