@@ -9,7 +9,7 @@ export const CONCURRENCY = 16;
 
 const SAMPLE_MS = 25;
 const QUIET_MS = 1500;
-const GIVE_UP_MS = 20 * 60_000;
+const FRUITLESS_CHECKS = 20;
 
 export async function withPlane<A>(
   work: (plane: ControlPlane) => Promise<A>,
@@ -61,7 +61,7 @@ export async function timeToConverge(
   const samples = [{ at: 0, revision: first }];
   start();
   let quietSince = performance.now();
-  while (performance.now() - began < GIVE_UP_MS) {
+  for (let checks = 0; checks < FRUITLESS_CHECKS; ) {
     await delay(SAMPLE_MS);
     const latest = await revision(plane);
     if (latest > (samples.at(-1)?.revision ?? first)) {
@@ -73,7 +73,7 @@ export async function timeToConverge(
     const last = objects.reduce((most, { metadata }) => Math.max(most, Number(metadata.resourceVersion)), 0);
     const reached = samples.find((sample) => sample.revision >= last);
     if (reached && done(objects)) return { seconds: reached.at / 1000, writes: latest - first };
-    quietSince = performance.now();
+ checks++; quietSince = performance.now();
   }
   throw new Error('the objects did not converge');
 }
