@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { filesUnder, writeIfChanged } from './files.ts';
@@ -21,6 +22,19 @@ const withoutGeneratedClients: Plugin = {
   },
 };
 
+/** Importing one of Node's modules reads all its lazy exports, which for `http` loads a second HTTP client. Requiring does not. */
+const lazyBuiltIns: Plugin = {
+  name: 'lazy-built-ins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(node:)?[a-z_/0-9]+$/ }, ({ path, kind }) =>
+      kind === 'import-statement' && isBuiltin(path) ? { path, namespace: 'built-in' } : undefined,
+    );
+    bundler.onLoad({ filter: /.*/, namespace: 'built-in' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
 /** Writes one self-contained program, and returns its path. */
 export async function bundle(entry: string, outfile: string): Promise<string> {
   const { outputFiles } = await build({
@@ -37,7 +51,7 @@ export async function bundle(entry: string, outfile: string): Promise<string> {
     minifySyntax: true,
     lineLimit: 200,
     banner: { js: BANNER },
-    plugins: [withoutGeneratedClients],
+    plugins: [lazyBuiltIns, withoutGeneratedClients],
     logLevel: 'error',
   });
   for (const { path, text } of outputFiles) writeIfChanged(path, text, SCRATCH, 0o755);

@@ -27,6 +27,8 @@ export class Cluster {
   readonly #transport: Transport;
   readonly #informers = new Map<string, Map<string, Informer<KubeObject>>>();
   readonly #trimIds = new Map<unknown, number>();
+  /** Spares most reads the search. Watches of single objects come and go, and are not in here. */
+  readonly #bySource = new WeakMap<Source, Informer<KubeObject>>();
   readonly #recentlyUsed = new Set<Informer<KubeObject>>();
   readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_INTERVAL_MS).unref();
   #closed = false;
@@ -40,6 +42,8 @@ export class Cluster {
   /** Starts the informer on first use. */
   informer<T extends KubeObject>(source: Source<T>): Informer<T> {
     if (this.#closed) throw new Error('the connection to this cluster was closed');
+    const known = this.#bySource.get(source);
+    if (known) return known as Informer<T>;
     const { labels, fields } = source.scope;
     const wanted = source.scope.namespace === OWN_NAMESPACE ? this.options.namespace : source.scope.namespace;
     const namespace = source.of.namespaced ? wanted : undefined;
@@ -56,7 +60,8 @@ export class Cluster {
       );
       ofKind.set(id, informer);
     }
-    this.#recentlyUsed.add(informer);
+    if (source.byName) this.#recentlyUsed.add(informer);
+    else this.#bySource.set(source, informer);
     return informer as Informer<T>;
   }
 

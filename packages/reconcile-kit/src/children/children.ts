@@ -13,6 +13,7 @@ import { constVoid, pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Entry } from '../cache/entry.ts';
 import { decodedOf, ifNotInstalled, type Reader } from '../cache/reader.ts';
+import type { Source } from '../cache/source.ts';
 import type { Indexer, Listener, Store } from '../cache/store.ts';
 import type { Dependencies } from '../cache/topics.ts';
 import type { Target } from '../client/paths.ts';
@@ -21,7 +22,7 @@ import { allOf, waiting, type Failure, type Step } from '../failure.ts';
 import { listed } from '../util.ts';
 import type { Applier, Placement } from './applier.ts';
 import type { ChildKind } from './child-kind.ts';
-import { childSource, mayPlace, owns, type Owner } from './owner.ts';
+import { mayPlace, owns, type Owner } from './owner.ts';
 
 export interface ChildrenOptions {
   readonly owner: Owner;
@@ -29,6 +30,7 @@ export interface ChildrenOptions {
   readonly kinds: readonly ChildKind[];
   /** On the cluster where the children live. */
   readonly reader: Reader;
+  sourceOf<T extends KubeObject>(this: void, kind: Kind<T>): Source<T>;
   readonly applier: Applier;
   /** Wakes owners when their children change. */
   readonly listener: Listener;
@@ -197,9 +199,9 @@ export class Children {
   }
 
   #store<T extends KubeObject>(kind: Kind<T>): Step<Store<T>> {
-    const { reader, owner, listener } = this.#options;
+    const { reader, listener, sourceOf } = this.#options;
     return pipe(
-      reader.store(childSource(kind, owner.operator)),
+      reader.store(sourceOf(kind)),
       TE.tapIO((store) => () => store.listeners.add(listener)),
     );
   }

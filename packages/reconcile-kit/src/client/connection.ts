@@ -13,6 +13,13 @@ const CREDENTIALS_MAX_AGE_MS = 60_000;
 /** Shorter than the idle limits of the API server and of common load balancers. */
 const IDLE_SOCKET_MS = 30_000;
 
+/** One server and one identity. Node would otherwise name the pool by the text of its certificates, on every request. */
+class SinglePoolAgent extends Agent {
+  override getName(): string {
+    return 'api-server';
+  }
+}
+
 /** Keeps a pool of connections to one API server, and the credentials fresh. */
 export class Connection {
   readonly #load: ConfigLoader;
@@ -58,15 +65,15 @@ export class Connection {
       rejectUnauthorized,
       ...(cluster.tlsServerName && { servername: cluster.tlsServerName }),
     };
-    const options = cluster.proxyUrl ? { ...tls, agent: resolved.agent } : { agent: this.#agentFor(tls) };
+    const options = cluster.proxyUrl ? { ...tls, agent: resolved.agent } : { agent: this.#agentFor(server, tls) };
     return { server, options: { ...options, auth }, headers };
   }
 
-  #agentFor(tls: AgentOptions): Agent {
-    const tlsDigest = digest(tls);
+  #agentFor(server: URL, tls: AgentOptions): Agent {
+    const tlsDigest = digest([server.host, tls]);
     if (this.#pool?.tlsDigest !== tlsDigest) {
       // The old pool is left to drain: its watches are still good.
-      this.#pool = { tlsDigest, agent: new Agent({ ...tls, keepAlive: true, timeout: IDLE_SOCKET_MS }) };
+      this.#pool = { tlsDigest, agent: new SinglePoolAgent({ ...tls, keepAlive: true, timeout: IDLE_SOCKET_MS }) };
     }
     return this.#pool.agent;
   }

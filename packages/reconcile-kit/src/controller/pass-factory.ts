@@ -1,4 +1,4 @@
-import { keyOf, ownerId, qualifiedName, type KubeObject } from '@keelson/api';
+import { keyOf, ownerId, qualifiedName, type Kind, type KubeObject } from '@keelson/api';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Entry } from '../cache/entry.ts';
 import { Reader, type ReaderOptions } from '../cache/reader.ts';
@@ -23,12 +23,18 @@ export class PassFactory {
   readonly #environment: Environment;
   readonly #onChildChange: Listener;
   readonly #applier = new Applier();
+  readonly #childSources = new WeakMap<Kind, Source>();
+  /** The same object each time, so that the cluster finds its informer at once. */
+  readonly #childSource = <T extends KubeObject>(kind: Kind<T>): Source<T> => {
+    if (!this.#childSources.has(kind)) this.#childSources.set(kind, childSource(kind, this.#environment.operator));
+    return this.#childSources.get(kind) as Source<T>;
+  };
 
   constructor(definition: Controller, environment: Environment, onChildChange: Listener) {
     this.#definition = definition;
     this.#environment = environment;
     this.#onChildChange = onChildChange;
-    const children = definition.owns.map(({ of }) => childSource(of, environment.operator));
+    const children = definition.owns.map(({ of }) => this.#childSource(of));
     this.sources = [...definition.reads, definition.source, ...children, ...(definition.target ? [registrations] : [])];
   }
 
@@ -72,6 +78,7 @@ export class PassFactory {
               : { operator, namespace, id: qualifiedName(definition.source.of) },
           kinds: definition.owns,
           reader,
+          sourceOf: this.#childSource,
           applier: this.#applier,
           listener: this.#onChildChange,
           dependencies: holder === 'kind' ? dependencies : undefined,

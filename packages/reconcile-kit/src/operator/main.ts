@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { kubeconfigFromEnvironment } from '../client/kubeconfig.ts';
 import { createLogger } from '../log.ts';
 import { messageOf } from '../util.ts';
@@ -10,6 +11,8 @@ const SERVICE_ACCOUNT_NAMESPACE = '/var/run/secrets/kubernetes.io/serviceaccount
 
 /** The whole of an operator's `main.ts`. SIGTERM stops it in order, and SIGUSR2 runs a pass over every object. */
 export async function runOperator(operator: Operator): Promise<never> {
+  // V8 sizes its young generation by the node's memory, and would grow it to hold a hundred MiB of garbage.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const { standard, settings } = parseFlags(operator, process.argv.slice(2));
   const log = createLogger(standard.logLevel);
   try {
