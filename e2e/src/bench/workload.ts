@@ -61,7 +61,7 @@ export async function timeToConverge(
   const samples = [{ at: 0, revision: first }];
   start();
   let quietSince = performance.now();
-  for (let checks = 0; checks < FRUITLESS_CHECKS; ) {
+  for (let checks = 0; checks < FRUITLESS_CHECKS;) {
     await delay(SAMPLE_MS);
     const latest = await revision(plane);
     if (latest > (samples.at(-1)?.revision ?? first)) {
@@ -73,7 +73,8 @@ export async function timeToConverge(
     const last = objects.reduce((most, { metadata }) => Math.max(most, Number(metadata.resourceVersion)), 0);
     const reached = samples.find((sample) => sample.revision >= last);
     if (reached && done(objects)) return { seconds: reached.at / 1000, writes: latest - first };
- checks++; quietSince = performance.now();
+    checks++;
+    quietSince = performance.now();
   }
   throw new Error('the objects did not converge');
 }
