@@ -179,7 +179,7 @@ labTest('outbound traffic gets the address of its VPC, subnet and replica', asyn
   expect(await ask(shop, SHOP_OFFICE, '192.0.2.7')).toBe('fabric 10.200.0.21 shop');
   await shop.sh('ip route delete 192.0.2.7/32');
   // Both replicas hold a VPC-wide address, so the fabric is told which one to answer.
-  const { address } = JSON.parse(await replicas[0].machine.sh('ip -j link show dev net5'))[0];
+  const { address } = JSON.parse(await replicas[0].machine.sh('ip -j link show dev net4'))[0];
   await fabric.sh(`ip neighbour replace 10.201.0.70 lladdr ${address} dev lab`);
   expect(await ask(lab, LAB, '192.0.2.7', { protocol: 'tcp' })).toBe('fabric 10.201.0.70 tcp');
 });

@@ -115,3 +115,10 @@ export function frrConfigOf(replica: Replica): string {
     tenants: tenants.map((tenant) => ({ ...tenant, lists: undefined })),
   });
 }
+
+/** A reload adds to the sections that exist before it makes new ones, so an import from a new VRF needs a second one. */
+export function withoutEarlyImports(config: string, held: string): string {
+  const instances = (text: string): Set<string> => new Set(text.match(/^router bgp \d+ vrf \S+$/gm));
+  const fresh = new Set([...instances(config).difference(instances(held))].map((header) => header.split(' ').at(-1)));
+  return config.replaceAll(/^ +import vrf (\S+)\n/gm, (line, vrf: string) => (fresh.has(vrf) ? '' : line));
+}

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { INJECTED, scenario } from '../../test/arbitraries.ts';
-import { firstReplica, plan, router, vpc } from '../../test/fixtures.ts';
+import { firstReplica, plan, router, subnet, vpc } from '../../test/fixtures.ts';
 import { cidrsOf } from '../prefixes.ts';
 import { firewallOf } from './firewall.ts';
-import { frrConfigOf } from './frr.ts';
+import { frrConfigOf, withoutEarlyImports } from './frr.ts';
 import { networkOf } from './network.ts';
 import { speakerList } from './prefix-list.ts';
 import { replicaOf } from './replica.ts';
@@ -51,4 +51,19 @@ test('the underlay, distant service peers and reflectors each go through their o
 test('a new prefix renumbers no other entry of its list', () => {
   const entries = (...cidrs) => speakerList('list', cidrsOf(cidrs)).entries;
   expect(entries('1.0.0.0/8', '2.0.0.0/8').slice(1)).toEqual(entries('2.0.0.0/8'));
+});
+
+test("anycast is imported from a VRF only once FRR has that VRF's BGP instance", () => {
+  const spec = {
+    bgpPeers: [{ ip: '192.0.2.1', asn: 1 }],
+    internalPeers: { enabled: true, acceptPrefixes: ['172.25.0.0/24'] },
+  };
+  const configFor = (...names) => {
+    const parts = { vpcs: names.map((name) => vpc(name)), subnets: names.map((name) => subnet(name, '10.0.1.0/24')) };
+    return frrConfigOf(firstReplica(plan(spec, parts).status));
+  };
+  const both = configFor('a', 'b');
+  expect(both.indexOf('import vrf vrf-')).toBeGreaterThan(both.indexOf('router bgp 65040 vrf vrf-b'));
+  expect(withoutEarlyImports(both, configFor('a')).match(/import vrf vrf-.*/g)).toEqual(['import vrf vrf-a']);
+  expect(withoutEarlyImports(both, both)).toBe(both);
 });
