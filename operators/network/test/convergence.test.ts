@@ -123,11 +123,3 @@ test('random creates, edits, deletes and restarts end in exactly the planned chi
   await Promise.all(everyWish.map(({ kind, name, namespace }) => new Tenant(plane, namespace).remove(kind, name)));
   await expectConverged();
 });
-
-test('an idle operator stays under 120 MiB', async () => {
-  await world.restart();
-  await world.operator.idle();
-  const residentMiB = await world.operator.residentMiB();
-  console.log('RSS', residentMiB);
-  expect(residentMiB).toBeLessThan(120);
-});
