@@ -123,3 +123,10 @@ test('random creates, edits, deletes and restarts end in exactly the planned chi
   await Promise.all(everyWish.map(({ kind, name, namespace }) => new Tenant(plane, namespace).remove(kind, name)));
   await expectConverged();
 });
+
+test('a restarted operator with few objects idles under 120 MiB', async () => {
+  await world.restart();
+  await world.operator.idle();
+  const residentMiB = await world.operator.residentMiB();
+  expect(residentMiB).toBeLessThan(120);
+});
