@@ -63,7 +63,7 @@ binary=https://github.com/kubernetes-sigs/kind/releases/download/v$kind/kind-$os
 tool kind for=kind accepts='0\.3[0-9]\.' conda="kubernetes-kind=$kind" url="$binary" sums="$binary.sha256sum"
 
 binary=https://dl.min.io/server/minio/release/$os-$arch/archive/minio.RELEASE.$minio
-tool minio for=test accepts='202[5-9]-' conda="minio-server=$(tr -- -T . <<<"${minio%Z}")" \
+tool minio for='test lab kind existing' accepts='202[5-9]-' conda="minio-server=$(tr -- -T . <<<"${minio%Z}")" \
   url="$binary" sums="$binary.sha256sum"
 
 archive=rclone-v$rclone-${os/darwin/osx}-$arch

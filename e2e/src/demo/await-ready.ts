@@ -1,7 +1,7 @@
 import { isReady, keyOf, type Condition, type Conditioned, type Kind, type KubeObject } from '@keelson/api';
 import type { Client, Target } from '@keelson/reconcile-kit';
 import { waitUntil } from '../system/wait.ts';
-import { elapsed, quote } from './narrator.ts';
+import { quote } from './narrator.ts';
 
 /** Waits until an object is Ready, and shows each of its conditions as it comes true. */
 export const awaitReady = async (
@@ -16,10 +16,10 @@ export const awaitReady = async (
     const news = conditions.filter(({ type, status }) => status === 'True' && !shown.has(type));
     for (const { type, reason } of news.toSorted((a, b) => Number(a.type === 'Ready') - Number(b.type === 'Ready'))) {
       shown.add(type);
-      quote(`${elapsed()}  ${type.padEnd(20)} ${reason}`);
+      quote(`${type.padEnd(20)} ${reason}`);
     }
     if (object === undefined || !isReady(object))
       throw new Error(conditions.find(({ type }) => type === 'Ready')?.message);
   };
-  await waitUntil(`${kind.kind} ${keyOf(target)} is Ready`, check, { timeoutMs: 600_000 });
+  await waitUntil(`${kind.kind} ${keyOf(target)} is Ready`, check, { timeoutMs: 300_000 });
 };

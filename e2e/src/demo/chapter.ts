@@ -1,17 +1,12 @@
-import type { Kind } from '@keelson/api';
-import type { Operator } from '@keelson/reconcile-kit';
 import type { Cluster } from '../harness/cluster.ts';
-
-/** A system that Keelson works with and that the demo cannot install. */
-export interface Neighbour {
-  readonly name: string;
-  readonly kinds: readonly Kind[];
-  readonly standIn: Operator;
-}
+import type { Stage, Work } from './stage.ts';
 
 /** One part of the demo's story. It throws if what it shows is not so. */
 export interface Chapter {
   readonly title: string;
-  readonly neighbours: readonly Neighbour[];
-  tell(cluster: Cluster): Promise<void>;
+  /** Says why the chapter cannot run on this cluster, if it cannot. */
+  readonly obstacle?: (cluster: Cluster) => string | undefined | Promise<string | undefined>;
+  /** Slow, silent work that runs while the earlier chapters are told. `stage.once` gives its result. */
+  readonly headStart?: Work<unknown>;
+  tell(stage: Stage): Promise<void>;
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, watchFile, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Cluster } from '../harness/cluster.ts';
-import { neighbours } from './story.ts';
+import { neighbours } from './neighbours.ts';
 
 /** Leaves the stand-ins running beside a kept cluster, so that what is applied to it later works too. */
 export const keepStandIns = (): void =>
@@ -18,7 +18,7 @@ const serve = async (): Promise<void> => {
     if (!existsSync(claim) || readFileSync(claim, 'utf8') !== String(process.pid)) process.exit();
   };
   for (const file of [cluster.kubeconfig, claim]) watchFile(file, { interval: 1000 }, leaveIfDismissed);
-  for (const { kinds, standIn } of neighbours) await cluster.standIn(kinds, standIn);
+  for (const { kinds, standIn } of neighbours) if (standIn) await cluster.standIn(kinds, standIn);
 };
 
 if (import.meta.main) await serve();

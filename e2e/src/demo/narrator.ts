@@ -3,7 +3,7 @@ import type { Cluster } from '../harness/cluster.ts';
 
 const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
-export const elapsed = (): string => {
+const elapsed = (): string => {
   const seconds = Math.round(process.uptime());
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 };
@@ -21,6 +21,11 @@ export const command = (text: string): void => print(`\n  ${styleText('cyan', `$
 export const showKubectl = async (cluster: Cluster, ...args: string[]): Promise<void> => {
   command(`kubectl ${args.join(' ')}`);
   quote(await cluster.kubectl(...args));
+};
+
+export const showManifest = (manifest: string): void => {
+  command('kubectl apply -f -');
+  quote(manifest);
 };
 
 /** States a fact, or ends the demo if it is not one. */

@@ -1,4 +1,21 @@
+import type { Kind } from '@keelson/api';
+import type { Operator } from '@keelson/reconcile-kit';
 import { certManager, certManagerKinds } from '@keelson/testing/cert-manager';
-import type { Neighbour } from './chapter.ts';
+import { kubeOvn, kubeOvnKinds } from '@keelson/testing/kube-ovn';
+import { VIRTUALIZATION_KINDS } from '@keelson/testing/kubevirt';
 
-export const certManagerNeighbour: Neighbour = { name: 'cert-manager', kinds: certManagerKinds, standIn: certManager };
+/** A system that Keelson works with and that the demo cannot install. */
+export interface Neighbour {
+  readonly name: string;
+  readonly kinds: readonly Kind[];
+  /** What its stand-in does, and what it does not. */
+  readonly extent: string;
+  /** Absent where a chapter runs the stand-in, because it needs the stand-in's state. */
+  readonly standIn?: Operator;
+}
+
+export const neighbours: readonly Neighbour[] = [
+  { name: 'cert-manager', kinds: certManagerKinds, standIn: certManager, extent: 'issues real certificates' },
+  { name: 'Kube-OVN and Multus', kinds: kubeOvnKinds, standIn: kubeOvn, extent: 'allots addresses, moves no packets' },
+  { name: 'KubeVirt and CDI', kinds: VIRTUALIZATION_KINDS, extent: 'moves real disk bytes, boots no guest' },
+];

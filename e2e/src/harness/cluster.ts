@@ -70,6 +70,15 @@ export class Cluster extends Kubectl {
     this.client = new Client(new Transport(kubeconfigFile(this.kubeconfig)), 'e2e');
   }
 
+  /** Whether what this run makes is left running. */
+  get isKept(): boolean {
+    return this.#session.keep;
+  }
+
+  get hasHostAddress(): boolean {
+    return this.#session.target.hostAddress !== undefined;
+  }
+
   /** The address at which pods, and this process too, reach a server that listens on it here. */
   get hostAddress(): string {
     const { hostAddress } = this.#session.target;
@@ -131,6 +140,11 @@ export class Cluster extends Kubectl {
     const chart = chartPath(name);
     await helm(this.#session, ['upgrade', name, chart, ...options], JSON.stringify({ ...values, image }));
     return { ...loaded, name, namespace: name, uninstall: () => uninstall(this.#session, name) };
+  }
+
+  /** Takes this run's turn at several charts, so that it can then install them side by side without a deadlock. */
+  async reserveCharts(operators: readonly string[]): Promise<void> {
+    for (const operator of operators.toSorted()) await this.#lockChart(`keelson-${operator}`);
   }
 
   /** Installs a neighbour's CRDs. Returns false, and changes nothing, where the real neighbour has installed them. */

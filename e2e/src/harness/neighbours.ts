@@ -8,10 +8,15 @@ const standInLabel = 'e2e.keelson.local/stand-in';
 
 const crdOf = (kind: Kind): { name: string } => ({ name: `${kind.plural}.${kind.group}` });
 
-/** Installs the CRDs of a neighbour, and returns true, unless the real one has installed any of them. */
-export const installMissingKinds = async (client: Client, kinds: readonly Kind[]): Promise<boolean> => {
+/** Whether the real neighbour has installed any of these kinds. */
+export const hasRealNeighbour = async (client: Client, kinds: readonly Kind[]): Promise<boolean> => {
   const present = await Promise.all(kinds.map((kind) => client.get(CustomResourceDefinition, crdOf(kind))));
-  if (present.some((crd) => crd !== undefined && crd.metadata.labels?.[standInLabel] === undefined)) return false;
+  return present.some((crd) => crd !== undefined && crd.metadata.labels?.[standInLabel] === undefined);
+};
+
+/** Installs the CRDs of a neighbour, and returns true, unless the cluster has the real one. */
+export const installMissingKinds = async (client: Client, kinds: readonly Kind[]): Promise<boolean> => {
+  if (await hasRealNeighbour(client, kinds)) return false;
 
   for (const kind of kinds) {
     const { metadata: original, spec } = parse(crdText(kind)) as CustomResourceDefinition;

@@ -44,7 +44,7 @@ export class Fabric {
 
   async create(): Promise<void> {
     const { client, lab } = this.#cluster;
-    this.#cluster.defer(() => this.#clearNodes());
+    if (!this.#cluster.isKept) this.#cluster.defer(() => this.#clearNodes());
     await this.#clearNodes();
     for (const [index, node] of this.nodes.entries()) {
       const peer = lab.nodes[1 - index]?.address;

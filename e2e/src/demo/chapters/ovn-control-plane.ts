@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { conditionOf } from '@keelson/api';
 import { ClusterIssuer } from '@keelson/api/cert-manager';
 import { Secret } from '@keelson/api/core';
@@ -8,41 +7,42 @@ import type { Cluster } from '../../harness/cluster.ts';
 import { Central } from '../../ovn/central.ts';
 import { awaitReady } from '../await-ready.ts';
 import type { Chapter } from '../chapter.ts';
-import { command, confirm, quote, showKubectl } from '../narrator.ts';
-import { certManagerNeighbour } from '../neighbours.ts';
+import { installed } from '../charts.ts';
+import { applyManifest, ownedByNamespace, readManifest } from '../manifests.ts';
+import { command, confirm, narrate, showKubectl, showManifest } from '../narrator.ts';
+import type { Stage } from '../stage.ts';
 
 const namespace = 'openstack';
 const issuer = 'openstack-ovn-ca-issuer';
 
-/** The OVNCentral of ovn-basic.yaml. */
-export const demoCentral = (cluster: Cluster): Central =>
-  new Central({ cluster, client: cluster.client }, namespace, 'ovn-basic');
-
-/** The issuer is cluster-wide. The demo's namespace owns it, so that it goes however the demo ends. */
 const createIssuer = async (cluster: Cluster): Promise<void> => {
   await createCaIssuer(cluster.client, { name: issuer });
-  const uid = await cluster.kubectl('get', 'namespace', namespace, '--output=jsonpath={.metadata.uid}');
-  const owned = { metadata: { ownerReferences: [{ apiVersion: 'v1', kind: 'Namespace', name: namespace, uid }] } };
+  const owned = await ownedByNamespace(cluster, namespace);
   await cluster.client.patch(ClusterIssuer, { name: issuer }, owned);
   await cluster.client.patch(Secret, { name: issuer, namespace: CLUSTER_RESOURCE_NAMESPACE }, owned);
 };
 
+/** The OVNCentral of ovn-basic.yaml, Ready and with a client beside it. */
+export const startCentral = async (stage: Stage): Promise<Central> => {
+  const { cluster } = stage;
+  await installed(stage, 'ovn');
+  await cluster.renewNamespace(namespace);
+  await createIssuer(cluster);
+  await applyManifest(cluster, 'ovn-basic');
+  const central = new Central({ cluster, client: cluster.client }, namespace, 'ovn-basic');
+  await central.ready();
+  await central.startClient();
+  return central;
+};
+
 export const ovnControlPlane: Chapter = {
   title: 'An OVN control plane from one manifest',
-  neighbours: [certManagerNeighbour],
-  tell: async (cluster) => {
-    command('helm install keelson-ovn deploy/charts/keelson-ovn');
-    const release = await cluster.installChart('ovn');
-    await showKubectl(cluster, 'get', 'pods', '-n', release.namespace);
-
-    await cluster.renewNamespace(namespace);
-    await createIssuer(cluster);
-    const manifest = readFileSync(new URL('ovn-basic.yaml', import.meta.url), 'utf8');
-    command('kubectl apply -f -');
-    quote(manifest);
-    await cluster.apply(manifest);
-
-    const central = demoCentral(cluster);
+  headStart: startCentral,
+  tell: async (stage) => {
+    const { cluster } = stage;
+    narrate("This OVN is a stack of its own, apart from Kube-OVN's. It was applied as soon as its chart was in.");
+    showManifest(readManifest('ovn-basic'));
+    const central = await stage.once(startCentral);
     command(`kubectl wait ovncentral/${central.name} -n ${namespace} --for=condition=Ready`);
     await awaitReady(cluster.client, OVNCentral, central.target);
     await showKubectl(cluster, 'get', 'ovncentrals,pods', '-n', namespace);

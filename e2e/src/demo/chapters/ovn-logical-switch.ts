@@ -1,20 +1,18 @@
 import { lines } from '../../system/run.ts';
 import type { Chapter } from '../chapter.ts';
 import { command, confirm, narrate, quote } from '../narrator.ts';
-import { demoCentral } from './ovn-control-plane.ts';
+import { startCentral } from './ovn-control-plane.ts';
 
 export const switchName = 'tenant-a';
 export const portAddress = '0a:00:00:00:00:01 10.0.0.10';
 
 export const ovnLogicalSwitch: Chapter = {
   title: 'A logical switch, written over TLS and compiled by northd',
-  neighbours: [],
-  tell: async (cluster) => {
-    const central = demoCentral(cluster);
+  tell: async (stage) => {
+    const central = await stage.once(startCentral);
     const { northbound, clientSecretName } = await central.status();
     narrate(`A pod with the certificate in Secret ${clientSecretName} dials the published address:`);
     quote(String(northbound?.dbAddress));
-    await central.startClient();
 
     command(`ovn-nbctl ls-add ${switchName} -- lsp-add ${switchName} vm-1 -- lsp-set-addresses vm-1 '${portAddress}'`);
     const addPort = ['lsp-add', switchName, 'vm-1', '--', 'lsp-set-addresses', 'vm-1', portAddress];

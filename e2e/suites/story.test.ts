@@ -1,0 +1,25 @@
+// The story of `make demo`. A chapter checks what it shows, and throws if that is not so.
+import { afterAll, test } from '@jest/globals';
+import { Stage } from '../src/demo/stage.ts';
+import { giveHeadStarts, planStory } from '../src/demo/story.ts';
+import { useCluster } from '../src/harness/index.ts';
+
+// Before `useCluster`, so that no work is still making things during its clean-up.
+afterAll(() => stage.settle());
+const stage = new Stage(useCluster());
+const plan = await planStory(stage.cluster);
+let unfinished: string | undefined;
+
+for (const { chapter, skippedBecause } of plan) {
+  if (skippedBecause !== undefined) {
+    test.skip(`${chapter.title} (${skippedBecause})`, () => chapter.tell(stage));
+    continue;
+  }
+  test(chapter.title, async () => {
+    if (unfinished) throw new Error(`It builds on a chapter that failed: ${unfinished}`);
+    unfinished = chapter.title;
+    giveHeadStarts(stage, plan);
+    await chapter.tell(stage);
+    unfinished = undefined;
+  });
+}
