@@ -4,7 +4,9 @@ import { Project } from '@keelson/api/iam';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import { OVNChassis } from '@keelson/api/ovn';
 import type { Target } from '@keelson/reconcile-kit';
+import { EXTERNAL_NETWORKS, kubeOvnKinds } from '@keelson/testing/kube-ovn';
 import type { Cluster } from '../../harness/cluster.ts';
+import { hasRealNeighbour } from '../../harness/neighbours.ts';
 import { lines } from '../../system/run.ts';
 import { waitUntil } from '../../system/wait.ts';
 import type { Chapter } from '../chapter.ts';
@@ -49,6 +51,8 @@ const removeTenant = async (stage: Stage): Promise<void> => {
     confirm((await minio.keys(bucket)).length > 0, 'Its backup stays in the bucket.');
   }
   await remove(cluster, Namespace, { name: organization });
+  if (await hasRealNeighbour(cluster.client, kubeOvnKinds)) return;
+  await Promise.all(Object.keys(EXTERNAL_NETWORKS).map((name) => remove(cluster, kubeOvn.Subnet, { name })));
 };
 
 const removeOvn = async (stage: Stage): Promise<void> => {
