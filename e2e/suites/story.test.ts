@@ -1,5 +1,6 @@
 // The story of `make demo`. A chapter checks what it shows, and throws if that is not so.
-import { afterAll, test } from '@jest/globals';
+import { afterAll, expect, test } from '@jest/globals';
+import { confirmedFacts } from '../src/demo/narrator.ts';
 import { Stage } from '../src/demo/stage.ts';
 import { giveHeadStarts, planStory } from '../src/demo/story.ts';
 import { useCluster } from '../src/harness/index.ts';
@@ -10,16 +11,18 @@ const stage = new Stage(useCluster());
 const plan = await planStory(stage.cluster);
 let unfinished: string | undefined;
 
+async function factsOf(chapter) {
+  if (unfinished) throw new Error(`It builds on a chapter that failed: ${unfinished}`);
+  unfinished = chapter.title;
+  giveHeadStarts(stage, plan);
+  await chapter.tell(stage);
+  unfinished = undefined;
+  return confirmedFacts.splice(0);
+}
+
 for (const { chapter, skippedBecause } of plan) {
-  if (skippedBecause !== undefined) {
-    test.skip(`${chapter.title} (${skippedBecause})`, () => chapter.tell(stage));
-    continue;
-  }
-  test(chapter.title, async () => {
-    if (unfinished) throw new Error(`It builds on a chapter that failed: ${unfinished}`);
-    unfinished = chapter.title;
-    giveHeadStarts(stage, plan);
-    await chapter.tell(stage);
-    unfinished = undefined;
+  const chapterTest = skippedBecause ? test.skip : test;
+  chapterTest([chapter.title, skippedBecause].filter(Boolean).join(': '), async () => {
+    expect(await factsOf(chapter)).not.toEqual([]);
   });
 }

@@ -28,8 +28,11 @@ export const showManifest = (manifest: string): void => {
   quote(manifest);
 };
 
+export const confirmedFacts: string[] = [];
+
 /** States a fact, or ends the demo if it is not one. */
 export const confirm = (holds: boolean, fact: string): void => {
   if (!holds) throw new Error(`The demo expected this, and it is not so: ${fact}`);
+  confirmedFacts.push(fact);
   print(`  ${styleText('green', '✓')} ${fact}`);
 };

@@ -41,12 +41,13 @@ export const backupAndRestore: Chapter = {
     confirm(backup.code === 0 && keys.length > 0, `The backup is in the bucket ${site.bucket}:`);
     quote(keys.join('\n'));
 
-    const target = ['--to=shop-copy', `--storage-class=${STORAGE_CLASS}`];
+    const target = ['--to=shop-copy', '--name=copy', `--storage-class=${STORAGE_CLASS}`];
     const restore = await showKeelson(cluster, 'restore', 'first', ...target, ...andWait);
     confirm(restore.code === 0, 'The VM shop-copy stands beside the original.');
     const restored = await site.hashesOf(namespace, 'shop-copy');
     for (const [disk, hash] of Object.entries(original))
       confirm(restored[disk] === hash, `Disk ${disk} has the same SHA-256 in both: ${hash}`);
+    narrate('The stand-in keeps these disks as files, so their claims stay Pending.');
     if (cluster.isKept) narrate("MinIO and KubeVirt's stand-in end with the demo, so later backups need your own.");
   },
 };
