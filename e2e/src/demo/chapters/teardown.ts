@@ -1,6 +1,6 @@
 import type { Kind } from '@keelson/api';
 import { Namespace } from '@keelson/api/core';
-import { Project } from '@keelson/api/iam';
+import { Organization, Project } from '@keelson/api/iam';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import { OVNChassis } from '@keelson/api/ovn';
 import type { Target } from '@keelson/reconcile-kit';
@@ -50,7 +50,7 @@ const removeTenant = async (stage: Stage): Promise<void> => {
     const { minio, bucket } = await stage.once(startSite);
     confirm((await minio.keys(bucket)).length > 0, 'Its backup stays in the bucket.');
   }
-  await remove(cluster, Namespace, { name: organization });
+  await remove(cluster, Organization, { name: organization, namespace: organization });
   if (await hasRealNeighbour(cluster.client, kubeOvnKinds)) return;
   await Promise.all(Object.keys(EXTERNAL_NETWORKS).map((name) => remove(cluster, kubeOvn.Subnet, { name })));
 };
@@ -66,13 +66,20 @@ export const teardown: Chapter = {
   obstacle: ({ isKept }) => (isKept ? 'KEEP=1 leaves it all running' : undefined),
   tell: async (stage) => {
     const { cluster } = stage;
-    command(`kubectl delete project/${demoProject.name} -n ${organization}; kubectl delete namespace acme openstack`);
+    command(
+      `kubectl delete -n ${organization} project/${demoProject.name} organization/${organization} namespace/openstack`,
+    );
     await Promise.all([stage.once(removeTenant), stage.once(removeOvn)]);
 
     command(`for name in ${operators.join(' ')}; do helm uninstall keelson-$name ... & done; wait`);
-    await Promise.all((await installed(stage, ...operators)).map((release) => release.uninstall()));
+    const releases = await installed(stage, ...operators);
+    await Promise.all(releases.map((release) => release.uninstall()));
     const guards = 'validatingwebhookconfigurations,mutatingwebhookconfigurations,validatingadmissionpolicies';
     const left = lines(await cluster.kubectl('get', guards, '--output=name')).filter((it) => it.includes('/keelson-'));
     confirm(left.length === 0, 'No webhook or admission policy is left to block the cluster. The CRDs stay.');
+
+    const tenant = stage.hasStarted(createProject) ? [organization] : [];
+    const namespaces = [...tenant, ...releases.map(({ namespace }) => namespace)];
+    await Promise.all(namespaces.map((name) => remove(cluster, Namespace, { name })));
   },
 };
