@@ -72,7 +72,7 @@ tool rclone for=test accepts='1\.[6-9][0-9]\.' conda="rclone=$rclone" \
   path="$archive/rclone"
 
 # Its makers publish only the source, which is built here.
-tool zstd for=test accepts='1\.[5-9]\.' conda="zstd=$zstd" \
+tool zstd for='test lab kind existing' accepts='1\.[5-9]\.' conda="zstd=$zstd" \
   url="https://github.com/facebook/zstd/releases/download/v$zstd/zstd-$zstd.tar.gz" path="zstd-$zstd/programs/zstd"
 
 tool ssh-keygen for=test accepts='' conda="openssh=$openssh" url=''

@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import type { Cluster } from '../harness/cluster.ts';
+import { waitUntil } from '../system/wait.ts';
 
 const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
@@ -36,3 +37,7 @@ export const confirm = (holds: boolean, fact: string): void => {
   confirmedFacts.push(fact);
   print(`  ${styleText('green', '✓')} ${fact}`);
 };
+
+/** For a fact that a late probe on a busy machine can hide for a moment. */
+export const confirmSoon = async (holds: () => Promise<boolean>, fact: string): Promise<void> =>
+  confirm(await waitUntil(`this is so: ${fact}`, holds), fact);

@@ -14,7 +14,7 @@ export const acquireLock = async (file: string, what: string, owner: number = pr
   // Detached, because the owner may go on after Ctrl-C to clean up.
   const holder = spawn('flock', ['--no-fork', file, ...hold], { detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   const release = (): void => void holder.kill();
-  const notice = setTimeout(() => say(`  Waiting for another run to finish with ${what} ...`), 2000);
+  const notice = setTimeout(() => say(`  Waiting for a turn at ${what} ...`), 2000);
   try {
     await Promise.race([
       once(holder.stdout, 'data', { signal: interruptionSignal() }),

@@ -1,7 +1,7 @@
 import { Deployment } from '@keelson/api/core';
 import type { Chapter } from '../chapter.ts';
 import { installed, operators, setScene } from '../charts.ts';
-import { command, confirm, narrate, showKubectl } from '../narrator.ts';
+import { command, confirmSoon, narrate, showKubectl } from '../narrator.ts';
 import { neighbours } from '../neighbours.ts';
 
 export const install: Chapter = {
@@ -19,8 +19,9 @@ export const install: Chapter = {
     const releases = await installed(stage, ...operators);
 
     await showKubectl(cluster, 'get', 'deployments,daemonsets', '-A', '-l', 'app.kubernetes.io/part-of=keelson');
-    const deployments = await Promise.all(releases.map((release) => cluster.client.get(Deployment, release)));
-    const running = deployments.filter((deployment) => deployment?.status?.readyReplicas);
-    confirm(running.length === operators.length, `All ${operators.length} operators run.`);
+    await confirmSoon(async () => {
+      const deployments = await Promise.all(releases.map((release) => cluster.client.get(Deployment, release)));
+      return deployments.every((deployment) => deployment?.status?.readyReplicas === 1);
+    }, `All ${releases.length} operators run.`);
   },
 };

@@ -9,7 +9,7 @@ import { awaitReady } from '../await-ready.ts';
 import type { Chapter } from '../chapter.ts';
 import { installed } from '../charts.ts';
 import { applyManifest, ownedByNamespace, readManifest } from '../manifests.ts';
-import { command, confirm, narrate, showKubectl, showManifest } from '../narrator.ts';
+import { command, confirmSoon, narrate, showKubectl, showManifest } from '../narrator.ts';
 import type { Stage } from '../stage.ts';
 
 const namespace = 'openstack';
@@ -46,8 +46,9 @@ export const ovnControlPlane: Chapter = {
     command(`kubectl wait ovncentral/${central.name} -n ${namespace} --for=condition=Ready`);
     await awaitReady(cluster.client, OVNCentral, central.target);
     await showKubectl(cluster, 'get', 'ovncentrals,pods', '-n', namespace);
-    const members = [...(await central.pods('nb')), ...(await central.pods('sb'))];
-    const ready = members.filter((pod) => conditionOf(pod, 'Ready')?.status === 'True');
-    confirm(ready.length === 6, 'Two Raft databases run, with three members each.');
+    await confirmSoon(async () => {
+      const members = [...(await central.pods('nb')), ...(await central.pods('sb'))];
+      return members.filter((pod) => conditionOf(pod, 'Ready')?.status === 'True').length === 6;
+    }, 'Two Raft databases run, with three members each.');
   },
 };
