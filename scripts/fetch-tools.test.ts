@@ -129,6 +129,8 @@ test('a suitable version on PATH is used, and an unsuitable one is passed over',
   writeProgram(join(path, 'node'), 'echo v20.24.2');
   writeProgram(join(path, 'helm'), 'echo v3.19.0+g3d8990f');
   writeProgram(join(path, 'kubectl'), 'echo "Client Version: v1.35.1"');
+  writeProgram(join(path, 'minio'), 'echo minio version RELEASE.2025-04-22T22-12-26Z');
+  writeProgram(join(path, 'zstd'), 'echo v1.5.4');
   await fetchTools('existing');
   expect(versionInstalled('node')).toMatch(/^node v24\./);
   expect(requests.filter((route) => !route.startsWith('/nodejs.org/'))).toEqual([]);
@@ -159,7 +161,7 @@ test('micromamba comes before the downloads, which supply what it did not', asyn
   );
   writeProgram(join(path, 'kubectl'), 'echo v1.34.0');
   await fetchTools('existing');
-  const packages = `${pinOf('helm').conda} ${pinOf('node').conda}`;
+  const packages = ['helm', 'minio', 'node', 'zstd'].map((name) => pinOf(name).conda).join(' ');
   expect(readFileSync(join(path, 'asked'), 'utf8')).toContain(
     `--override-channels --channel conda-forge ${packages}\n`,
   );
