@@ -1,5 +1,5 @@
 import { isDeleting, OPERATOR_LABEL, ownerId, ownerIdOf, type Kind } from '@keelson/api';
-import { OUR_KINDS } from '@keelson/api/catalogue';
+import { operatorOf, OUR_KINDS } from '@keelson/api/catalogue';
 import { DataVolume } from '@keelson/api/cdi';
 import { Certificate } from '@keelson/api/cert-manager';
 import * as core from '@keelson/api/core';
@@ -104,7 +104,10 @@ export async function holdersOf(inventory: Inventory, item: Item): Promise<reado
   if (item.kind === kubeOvn.Subnet) return podsIn(inventory, name);
   const realSubnets = (await childrenOf(inventory, item)).filter(({ kind }) => kind === kubeOvn.Subnet);
   const pods = await Promise.all(realSubnets.map(({ object }) => podsIn(inventory, object.metadata.name)));
-  const possible = item.kind === core.PersistentVolumeClaim ? [core.Pod] : item.kind.definition?.ours ? OUR_KINDS : [];
+  // Of our kinds, only the network's wait for those that refer to them.
+  const operator = operatorOf(item.kind);
+  const possible =
+    item.kind === core.PersistentVolumeClaim ? [core.Pod] : operator?.name === 'network' ? operator.kinds : [];
   const users = (await inventory.listAll(possible, { namespace })).filter((user) =>
     referencesOf(user).some((reference) => reference.kind === item.kind && reference.name === name),
   );

@@ -1,5 +1,5 @@
 import { OPERATORS, OUR_KINDS } from '@keelson/api/catalogue';
-import type { Inventory, Item } from '../inventory.ts';
+import type { Inventory } from '../inventory.ts';
 import { diagnose, type Diagnosis } from './diagnosis.ts';
 import { Explorer } from './explorer.ts';
 import { healthOf } from './health.ts';
@@ -23,15 +23,14 @@ export async function overview(
 ): Promise<Overview> {
   const operators = await Promise.all(OPERATORS.map((operator) => stateOf(inventory, operator)));
   const missing = await missingNeighbours(inventory, operators);
-  const lists = await Promise.all(OUR_KINDS.map((kind) => inventory.tryList(kind, { namespace })));
-  const isBlind = (await servedAndReadable(inventory, lists)) === 0 && lists.includes(undefined);
+  const isBlind = await mayListNothing(inventory, namespace);
   if (isBlind && namespace === undefined && fallback) return overview(inventory, fallback);
   if (isBlind)
     throw new Error(
       `you may not list Keelson's objects in ${namespace ?? 'all namespaces'}; choose a namespace with -n`,
     );
 
-  const items: Item[] = await inventory.listAll(OUR_KINDS, { namespace });
+  const items = await inventory.listAll(OUR_KINDS, { namespace });
   const explorer = new Explorer(inventory);
   const unhealthy: Diagnosis[] = [];
   for (const { name } of operators.filter(({ state }) => state === 'Down')) {
@@ -45,7 +44,8 @@ export async function overview(
   return { healthy, operators, missingNeighbours: missing, namespace, objects: items.length, unhealthy };
 }
 
-async function servedAndReadable(inventory: Inventory, lists: readonly unknown[]): Promise<number> {
-  const served = await Promise.all(OUR_KINDS.map((kind) => inventory.serves(kind)));
-  return served.filter((isServed, index) => isServed && lists[index] !== undefined).length;
+async function mayListNothing(inventory: Inventory, namespace: string | undefined): Promise<boolean> {
+  const served = await Promise.all(OUR_KINDS.map(async (kind) => ((await inventory.serves(kind)) ? [kind] : [])));
+  const lists = await Promise.all(served.flat().map((kind) => inventory.tryList(kind, { namespace })));
+  return lists.length > 0 && lists.every((list) => list === undefined);
 }
