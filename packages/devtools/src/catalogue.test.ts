@@ -24,6 +24,10 @@ test.each(charts.map((chart) => [chart.operator.name, chart]))(
   },
 );
 
+test('the catalogue has no operator without a chart', () => {
+  expect(OPERATORS.map(({ name }) => name)).toEqual(charts.map(({ operator }) => operator.name));
+});
+
 test('a bare name is enough to tell our kinds apart', () => {
   expect(new Set(OUR_KINDS.map(({ kind }) => kind.toLowerCase())).size).toBe(OUR_KINDS.length);
 });
