@@ -41,7 +41,7 @@ const ofKind = (manifests, kind) => manifests.find((manifest) => manifest.kind =
 const monitored = (prometheusRule = {}) => ({
   values: { serviceMonitor: { enabled: true }, prometheusRule: { enabled: true, ...prometheusRule } },
 });
-const alertsNow = async () => [...new Set((await prometheus.alerts()).map(({ labels }) => labels.alertname))].sort();
+const alertsNow = async () => new Set((await prometheus.alerts()).map(({ labels }) => labels.alertname));
 
 beforeAll(async () => {
   await once(brokenProvider.listen(0, '127.0.0.1'), 'listening');
@@ -111,7 +111,7 @@ test('the rules are off by default, and values label them and leave some out', a
 });
 
 test('a healthy platform raises no alert', async () => {
-  await eventually(async () => expect(await alertsNow()).toEqual([]));
+  await eventually(async () => expect(await alertsNow()).toEqual(new Set()));
 });
 
 test('each metric that a rule or a panel names is exported by a running program', async () => {
@@ -171,7 +171,7 @@ test('each fault raises its alert, with every label that its text uses, and fill
   );
   await eventually(async () => {
     await signIn();
-    expect(await alertsNow()).toEqual([...expected].sort());
+    expect(await alertsNow()).toEqual(expected);
   });
   for (const { labels } of await prometheus.alerts()) {
     const rule = groups.flatMap(({ rules }) => rules).find(({ alert }) => alert === labels.alertname);
