@@ -19,9 +19,8 @@ const ASN = 65250;
 
 let site, reflector, routerA, routerB, upstream, redA, redB, blueA, blueB, servicesA, servicesB;
 
-const soon = (what, probe) => waitUntil(what, probe, { timeoutMs: 120_000 });
 const answers = (answer, ...question) =>
-  soon(`the answer is "${answer}"`, async () => expect(await ask(...question)).toBe(answer));
+  waitUntil(`the answer is "${answer}"`, async () => expect(await ask(...question)).toBe(answer));
 
 const createVpc = (name, vni, subnets) =>
   site.vpc(name, subnets, { labels: { [ATTACH_LABEL]: 'true', [VNI_LABEL]: String(vni) } });
@@ -132,7 +131,7 @@ labTest("bgpPeers learn a speaker's prefix and no subnet, and reach it through t
     }),
   );
   serve(redA, ANYCAST);
-  await soon('the prefix is upstream', async () =>
+  await waitUntil('the prefix is upstream', async () =>
     expect(await learnedBy(upstream)).toEqual({ [`${ANYCAST}/32`]: ['10.200.0.1'] }),
   );
   // FRR 10.3 does not connect while multihop BFD is down, and the router starts BFD only with a connected speaker.
@@ -146,13 +145,13 @@ const histories = async () => [await sessionHistory(routerA.machine), await sess
 
 async function expectNothingDropped() {
   const sofar = pings.answered();
-  await soon('more pings are answered', () => pings.answered() > sofar + 4);
+  await waitUntil('more pings are answered', () => pings.answered() > sofar + 4);
   expect(await pings.stop()).toEqual([]);
   expect(await histories()).toEqual(history);
 }
 
 labTest('adding a third VPC, which sorts first, drops no session and no ping', async () => {
-  await soon('BFD is up', async () => expect(await bfdPeersUp(routerA.machine)).toEqual([IN_A, '10.200.0.254']));
+  await waitUntil('BFD is up', async () => expect(await bfdPeersUp(routerA.machine)).toEqual([IN_A, '10.200.0.254']));
   history = await histories();
   expect(history[0].bgp.filter((line) => line.includes('Established'))).toHaveLength(3);
   pings = keepPinging(redA, IN_A, IN_B);
@@ -198,7 +197,7 @@ labTest('shared-services policies pass packets across VNIs, on one router and be
   expect([await pingsSeen(servicesA), await pingsSeen(servicesB)]).toEqual([0, 0]);
 
   for (const { metadata } of policies) await site.client.delete(EVPNPolicy, metadata);
-  await soon('the imports are gone', async () =>
+  await waitUntil('the imports are gone', async () =>
     expect(await installedIn(routerA.machine, 'vrf-tenant-a')).toEqual(['10.0.2.0/24', ANYCAST]),
   );
   for (const address of ['10.100.1.5', '10.100.2.5']) expect(await ask(redA, IN_A, address)).toBeUndefined();
@@ -221,7 +220,7 @@ labTest('removing the third VPC drops no session and no ping', async () => {
 labTest('a sidecar that restarts on an unchanged status changes nothing', async () => {
   await routerA.sidecar.stop();
   await routerA.startSidecar();
-  await soon('it has made a pass', () => routerA.log.includes('pass finished'));
+  await waitUntil('it has made a pass', () => routerA.log.includes('pass finished'));
   expect(new Set(routerA.log)).toEqual(new Set(['pass finished']));
   await waitForReady(site.client, AZEdgeRouter, { name: ROUTER_A, namespace: NAMESPACE });
 });
@@ -235,7 +234,7 @@ labTest('the reflector takes a new listen range without dropping its routers', a
     data['frr-0.conf'].includes('10.60.11.0'),
   );
   await reflector.syncSettings();
-  await soon('FRR is reloaded', () => reflector.log.includes('FRR reloaded'));
+  await waitUntil('FRR is reloaded', () => reflector.log.includes('FRR reloaded'));
   expect(await reflector.machine.sh(`vtysh -c 'show bgp peer-group ROUTERS'`)).toContain('10.60.11.0/24');
   expect(await sessionHistory(reflector.machine)).toEqual(before);
 });

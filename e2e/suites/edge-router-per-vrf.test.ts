@@ -26,11 +26,10 @@ const ASN = 65040;
 
 let site, replicas, fabric, service, shop, lab, speaker, shopLink;
 
-const soon = (what, probe) => waitUntil(what, probe, { timeoutMs: 120_000 });
 const answers = (answer, ...question) =>
-  soon(`the answer is "${answer}"`, async () => expect(await ask(...question)).toBe(answer));
+  waitUntil(`the answer is "${answer}"`, async () => expect(await ask(...question)).toBe(answer));
 const learns = (machine, routes) =>
-  soon(`${machine.name} has the right routes`, async () => expect(await learnedBy(machine)).toEqual(routes));
+  waitUntil(`${machine.name} has the right routes`, async () => expect(await learnedBy(machine)).toEqual(routes));
 const each = (addresses, asn) => Object.fromEntries(addresses.map((address) => [address, asn]));
 const annotations = (values) =>
   Object.fromEntries(Object.entries(values).map(([key, value]) => [ANNOTATION_PREFIX + key, value]));
@@ -213,7 +212,7 @@ labTest(
 );
 
 labTest("BFD runs with the VPC's BFD port, and with the neighbours that have it on", async () => {
-  await soon('BFD is up', async () =>
+  await waitUntil('BFD is up', async () =>
     expect(await bfdPeersUp(replicas[0].machine)).toEqual([FABRIC, LAB_FABRIC, BFD_PORT]),
   );
 });
@@ -235,7 +234,7 @@ labTest('replicas at rest do not rewrite the status', async () => {
   const { metadata } = await waitForReady(site.client, AZEdgeRouter, EDGE);
   const passes = () => replicas.map(({ log }) => log.filter((message) => message === 'pass finished').length);
   const before = passes();
-  await soon('both have checked for drift', () => passes().every((count, index) => count > before[index]));
+  await waitUntil('both have checked for drift', () => passes().every((count, index) => count > before[index]));
   expect((await site.client.get(AZEdgeRouter, EDGE)).metadata.resourceVersion).toBe(metadata.resourceVersion);
 });
 

@@ -15,6 +15,8 @@ export const NAMESPACE = 'edge-frr';
 export const ZONE_LABEL = 'topology.kubernetes.io/zone';
 /** An emulator on a busy machine stalls for seconds. */
 export const PATIENT_BFD = { minTx: 3000, minRx: 3000, multi: 10 };
+/** Code that is compiled at run time costs an emulator more than it saves. */
+const QUICK_NODE = { NODE_OPTIONS: '--jitless', NODE_COMPILE_CACHE: '/tmp/node-cache' };
 
 const lengthOf = (subnet) => subnet.spec.cidrBlock.split('/')[1];
 
@@ -154,7 +156,7 @@ class GuestPod {
     const { metadata, spec } = await this.#object();
     await this.machine.sh('mount -t tmpfs tmpfs /etc/keelson; mkdir /run/frr');
     await Promise.all([this.syncNics(), this.syncSettings()]);
-    this.#env = { POD_NAME: metadata.name, POD_NAMESPACE: NAMESPACE, POD_UID: metadata.uid };
+    this.#env = { POD_NAME: metadata.name, POD_NAMESPACE: NAMESPACE, POD_UID: metadata.uid, ...QUICK_NODE };
     if (spec.volumes.some(({ name }) => name === 'api-token')) {
       const { plane } = this.#site;
       const kubeconfig = plane.kubeconfigFor(await plane.serviceAccountToken(NAMESPACE, spec.serviceAccountName));
