@@ -19,6 +19,9 @@ interface Leader {
   readonly term: number;
 }
 
+/** A single ping can go missing on a busy machine. An outage as long as an election would cost twenty or more. */
+const STRAY_LOSSES = 5;
+
 const databases: readonly Database[] = [
   { name: 'Northbound', component: 'nb' },
   { name: 'Southbound', component: 'sb' },
@@ -68,6 +71,6 @@ export const ovnLeaderLost: Chapter = {
     if (pings === undefined) return;
     const { lost, longestGapMs } = await pings.stop();
     narrate(`Pings lost: ${lost}. Longest gap between answers: ${Math.round(longestGapMs)} ms.`);
-    confirm(lost === 0, 'Packets kept flowing throughout.');
+    confirm(lost <= STRAY_LOSSES, 'Packets kept flowing: there was no outage.');
   },
 };
