@@ -132,7 +132,7 @@ beforeAll(async () => {
       routerId: FABRIC,
       peers: { ...each(ON_VLAN, ASN), ...each(['10.201.0.10', '10.201.0.11'], 65041) },
       announce,
-      withBfd: [...ON_VLAN, '10.201.0.10'],
+      withBfd: [...ON_VLAN, '10.201.0.10', '10.201.0.11'],
     }),
   );
   await service.startFrr(
