@@ -51,9 +51,8 @@ export async function startGuest(): Promise<Guest> {
 
   // Two emulators on a small machine starve each other until BFD sessions drop.
   const release = mode === 'qemu' ? await acquireLock(join(cacheDir(), 'guest.lock'), 'the guest') : undefined;
-  const [program = '', ...args] = bootCommand(mode, folders);
-  // In a session of its own, it ends when its input does, and not halfway through a Ctrl-C.
-  const child = spawn(program, args, { detached: true });
+  // In a session of its own, it does not end halfway through a Ctrl-C. The kernel ends it with this process.
+  const child = spawn('setpriv', ['--pdeathsig', 'KILL', ...bootCommand(mode, folders)], { detached: true });
   const closed = once(child, 'close');
   let complaints = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (complaints += text));
