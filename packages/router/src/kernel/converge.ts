@@ -5,7 +5,7 @@ import { isWord } from '../values.ts';
 import { planLinks } from './links.ts';
 import type { KernelFailure, Network, Step } from './model.ts';
 import { observeLinks, observeOwnRoutes, observeRules } from './observe.ts';
-import { planLastResorts, planRoutes, planRules, routesOf } from './routes.ts';
+import { planRoutes, planRules, routesOf } from './routes.ts';
 
 export interface Converged {
   /** The commands that succeeded; none when everything was already right. */
@@ -112,13 +112,9 @@ export const convergeLinks = (run: Run, links: Network['links']): Answer<Converg
  */
 export const convergeKernel = (run: Run, network: Network): Answer<Converged> =>
   converge(run, [
-    // Before a VRF's links come up, so that none of its lookups ever falls through to the main table.
-    planner(
-      () => observeOwnRoutes(run),
-      (observed) => ({ steps: planLastResorts(network, observed) }),
-    ),
     linkPlanner(run, network.links),
-    // Read only now, because changing a link drops its routes.
+    // Read only now, because changing a link drops its routes. A VRF's table must also stay empty until the VRF exists:
+    // after an earlier route there, zebra leaves the VRF's routes from other VNIs inactive.
     planner(
       () => observeOwnRoutes(run),
       (observed) => ({ steps: planRoutes(routesOf(network), observed) }),

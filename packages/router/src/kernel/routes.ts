@@ -81,16 +81,6 @@ export function planRoutes(wanted: readonly Route[], observed: readonly Observed
   return [...additions, ...removals];
 }
 
-/** Adds the VRFs' unreachable defaults, and removes nothing. */
-export function planLastResorts({ links }: Network, observed: readonly ObservedRoute[]): Step[] {
-  const wanted = routesOf({ links });
-  const slots = new Set(wanted.map((route) => slotOf(route).join()));
-  return planRoutes(
-    wanted,
-    observed.filter((route) => slots.has(observedSlotOf(route).join())),
-  );
-}
-
 const narrowing = (cidr: ip.Cidr | undefined): ip.Cidr | undefined => (cidr?.prefixLength ? cidr : undefined);
 
 const ruleArgs = (rule: Rule): string[] => [
