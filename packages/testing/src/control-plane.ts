@@ -163,6 +163,8 @@ export class ControlPlane {
         (crd) => conditionOf(crd, 'Established')?.status === 'True',
       );
     }
+    // kubectl would answer for a category, such as `keelson`, from what it discovered earlier.
+    rmSync(join(this.folder, '.kube'), { recursive: true, force: true });
     // Left alone, the garbage collector would take half a minute to notice the new kinds.
     if (!this.#controllerManager) return;
     await this.#controllerManager.stop();
