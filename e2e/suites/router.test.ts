@@ -189,7 +189,8 @@ ${lines.map((line) => `  ${line}\n`).join('')} exit-address-family
     const outcome = await reload(config(1, '10.1.0.2', 'network 10.21.0.0/24', 'network 10.22.0.0/24') + ownAddress);
     expect(outcome.left.refused[0]).toEqual({ context: ['router bgp 1'], line: 'neighbor 10.1.0.1 remote-as 5' });
     expect(outcome.left.message).toMatch(/local system.*stays in force/);
-    expect(JSON.stringify(outcome)).not.toContain('hunter2');
+    await waitUntil('bgpd logs the line that it refused', () => frr.stdout.includes('neighbor 10.1.0.1 password'));
+    expect(JSON.stringify(outcome) + frr.stdout + frr.stderr).not.toContain('hunter2');
     await waitUntil('the half that FRR took is withdrawn', async () => (await learned()).join() === '10.21.0.0/24');
     expect(orThrow(await router.bgpNeighbors(left.run))).toMatchObject([{ connectionsDropped: 0 }]);
   });
