@@ -1,27 +1,24 @@
 import { BackupStorageLocation, VMBackupSchedule } from '@keelson/api/backup';
-import { defineOperator, validating } from '@keelson/reconcile-kit';
+import { defineOperator, EARLY_WARNING, validating } from '@keelson/reconcile-kit';
 import { backupController } from './backup/controller.ts';
 import { locationController } from './location/controller.ts';
 import { unrestorableBecause } from './location/destination.ts';
 import { restoreController } from './restore/controller.ts';
 import { scheduleController } from './schedule/controller.ts';
-import { settings } from './settings.ts';
-
-// The controllers make the same checks, so a webhook that is down need not block a recovery.
-const failurePolicy = 'Ignore';
+import { OPERATOR_NAME, settings } from './settings.ts';
 
 export const operator = defineOperator({
-  name: 'backup',
+  name: OPERATOR_NAME,
   description: 'Backs virtual machines up to S3, and restores them',
   settings,
   parts: (given) => ({
     controllers: [locationController(given), backupController(given), restoreController(given), scheduleController],
     webhooks: [
       validating(BackupStorageLocation, {
-        failurePolicy,
+        ...EARLY_WARNING,
         validate: ({ object }) => ({ warnings: [unrestorableBecause(object.spec) ?? []].flat() }),
       }),
-      validating(VMBackupSchedule, { failurePolicy }),
+      validating(VMBackupSchedule, EARLY_WARNING),
     ],
   }),
 });

@@ -1,6 +1,8 @@
 import { s, type FieldsOut } from '@keelson/api';
 import { labelMap, pullPolicy, resourceRequirements, tolerations } from '@keelson/api/core';
 
+export const OPERATOR_NAME = 'backup';
+
 const seconds = s.int32({ minimum: 1 });
 
 export const settings = {

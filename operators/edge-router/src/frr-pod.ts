@@ -1,6 +1,8 @@
 // What the pods of routers and of reflectors have in common.
 import type { Draft, StringMap } from '@keelson/api';
 import {
+  HOSTNAME_LABEL,
+  NO_API_ACCESS,
   PodDisruptionBudget,
   StatefulSet,
   type Affinity,
@@ -14,9 +16,6 @@ import { waiting, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
 import { FRR_CONFIG_FOLDER, FRR_RUN_FOLDER, READY_FILE, SETTINGS_FOLDER, START_SCRIPT } from './pod-layout.ts';
 import type { Settings } from './settings.ts';
-
-export const NAME_LABEL = 'app.kubernetes.io/name';
-export const INSTANCE_LABEL = 'app.kubernetes.io/instance';
 
 /** Long enough for the VPCs' routes to stop naming a pod that is going away. */
 const DRAIN_SECONDS = 5;
@@ -89,7 +88,7 @@ export function watcherContainer(
 }
 
 export function apart(labels: StringMap, strictness: 'required' | 'preferred'): Affinity {
-  const term = { topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: labels } };
+  const term = { topologyKey: HOSTNAME_LABEL, labelSelector: { matchLabels: labels } };
   return {
     podAntiAffinity:
       strictness === 'required'
@@ -118,7 +117,7 @@ export const statefulSetOf = ({ name, count, labels, annotations, pod }: Replica
       selector: { matchLabels: labels },
       template: {
         metadata: { labels, annotations },
-        spec: { automountServiceAccountToken: false, enableServiceLinks: false, ...pod },
+        spec: { ...NO_API_ACCESS, ...pod },
       },
     },
   });

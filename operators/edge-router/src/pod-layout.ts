@@ -1,5 +1,6 @@
 // What the operator and the sidecar must agree on, beside the status.
 import { s, type TypeOf } from '@keelson/api';
+import type { LearnedRoute } from '@keelson/api/edge-router';
 import type { InterfaceName } from '@keelson/router';
 
 export const MANAGEMENT_NIC = 'eth0' as InterfaceName;
@@ -14,6 +15,9 @@ export const tableOf = (slot: number): number => 1000 + slot;
 export const slotOf = (table: number): number => table - 1000;
 
 export const ordinalOf = (podName: string): number => Number(/-(\d+)$/.exec(podName)?.[1]);
+
+/** Both order learned routes by it. */
+export const routeKey = ({ vpc, cidr, nextHopIP }: LearnedRoute): string => [vpc, cidr, nextHopIP].join(' ');
 
 export const FRR_CONFIG_FOLDER = '/etc/frr';
 export const FRR_RUN_FOLDER = '/run/frr';

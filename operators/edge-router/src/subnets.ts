@@ -1,3 +1,4 @@
+import { falseCondition } from '@keelson/api';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import type { Subnet } from '@keelson/api/network';
 import type * as ip from '@keelson/ip';
@@ -16,8 +17,8 @@ export const ipv4Address = (text: string | undefined): ip.Address | undefined =>
 
 /** Why Kube-OVN refused the subnet, if it did. */
 export function subnetFailure(subnet: kubeOvn.Subnet | undefined): string | undefined {
-  const ready = subnet?.status?.conditions?.find(({ type }) => type === 'Ready');
-  return ready?.status === 'False' ? ready.message || 'it is not ready' : undefined;
+  const refusal = falseCondition(subnet, 'Ready');
+  return refusal && (refusal.message || 'it is not ready');
 }
 
 /** A name in a spec means the Subnet of that namespace if there is one, and otherwise Kube-OVN's own. */

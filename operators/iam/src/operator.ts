@@ -1,5 +1,5 @@
 import { Image, Project, SSHKey } from '@keelson/api/iam';
-import { defineOperator, validating } from '@keelson/reconcile-kit';
+import { defineOperator, EARLY_WARNING, validating } from '@keelson/reconcile-kit';
 import { bindingController } from './binding/controller.ts';
 import { leftoverControllers } from './binding/leftovers.ts';
 import { bindingWebhook } from './binding/webhook.ts';
@@ -9,16 +9,13 @@ import { projectController } from './project/controller.ts';
 import { builtInRolesController } from './role/built-in.ts';
 import { roleController } from './role/controller.ts';
 import { roleWebhook } from './role/webhook.ts';
-import { checkSettings, settings } from './settings.ts';
+import { checkSettings, OPERATOR_NAME, settings } from './settings.ts';
 import { signInParts } from './sign-in/webhook.ts';
 import { sshKeyController } from './ssh-key/controller.ts';
 import { userController } from './user/controller.ts';
 
-/** These only bring a mistake forward: what slips past while no replica is up shows in the object's status. */
-const EARLY_WARNING = { failurePolicy: 'Ignore' } as const;
-
 export const operator = defineOperator({
-  name: 'iam',
+  name: OPERATOR_NAME,
   description: 'Organizations, projects, sign-in, roles, SSH keys and images',
   settings,
   parts: (given) => {

@@ -1,8 +1,8 @@
 import type { Draft, StringMap } from '@keelson/api';
 import { Role, RoleBinding, type PolicyRule } from '@keelson/api/core';
-import { child, may, NAME_TAKEN, type Children, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { child, may, NAME_TAKEN, nothingToDo, type Children, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 
 const RBAC_GROUP = Role.group;
 
@@ -45,7 +45,7 @@ export function applyGrant(children: Children, grant: Grant): Step<unknown> {
   return pipe(
     children.apply(role),
     TE.tapError(({ reason }) =>
-      reason === NAME_TAKEN ? children.remove(RoleBinding, binding.body.metadata) : TE.right(undefined),
+      reason === NAME_TAKEN ? children.remove(RoleBinding, binding.body.metadata) : nothingToDo,
     ),
     TE.flatMap(() => children.apply(binding)),
   );

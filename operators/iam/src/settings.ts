@@ -1,5 +1,7 @@
 import { s, type FieldsOut } from '@keelson/api';
 
+export const OPERATOR_NAME = 'iam';
+
 const prefix = s.string({ maxLength: 253 });
 
 export const settings = {

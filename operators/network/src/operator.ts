@@ -1,5 +1,5 @@
 import { FIp, NATGateway, SecurityGroup, Subnet, UnderlaySubnet, VPC } from '@keelson/api/network';
-import { defineOperator, validating } from '@keelson/reconcile-kit';
+import { defineOperator, EARLY_WARNING, validating } from '@keelson/reconcile-kit';
 import { isolationWebhooks } from './admission/webhooks.ts';
 import { eipController } from './eip/controller.ts';
 import { elasticIpController } from './elastic-ip/controller.ts';
@@ -12,22 +12,19 @@ import { subnetController } from './subnet/controller.ts';
 import { underlaySubnetController } from './underlay-subnet/controller.ts';
 import { vpcController } from './vpc/controller.ts';
 
-/** Every pass repeats these checks, so nothing gets through while the webhook is down. */
-const EARLY_WARNING = { failurePolicy: 'Ignore' } as const;
-
 export const operator = defineOperator({
   name: OPERATOR_NAME,
   description: 'Gives tenants networks on Kube-OVN that cannot touch each other',
   settings,
-  parts: (chosen) => ({
+  parts: (given) => ({
     controllers: [
-      vpcController(chosen),
-      subnetController(chosen),
-      underlaySubnetController(chosen),
+      vpcController(given),
+      subnetController(given),
+      underlaySubnetController(given),
       securityGroupController,
-      natGatewayController(chosen),
-      elasticIpController(chosen),
-      eipController(chosen),
+      natGatewayController(given),
+      elasticIpController(given),
+      eipController(given),
       fipController,
       loadBalancerController,
     ],

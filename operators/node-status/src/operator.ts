@@ -2,15 +2,15 @@ import { defineOperator } from '@keelson/reconcile-kit';
 import { editGuards } from './guard/webhook.ts';
 import { livenessController } from './liveness/controller.ts';
 import { nodeController } from './node/controller.ts';
-import { configNamespaces } from './resource.ts';
 import { rolloutControllers } from './rollout/controller.ts';
+import { OPERATOR_NAME, settings } from './settings.ts';
 
 export const operator = defineOperator({
-  name: 'node-status',
+  name: OPERATOR_NAME,
   description: 'Runs an EVPN router on every node, and reports the truth about its configuration',
-  settings: { configNamespaces },
-  parts: (settings) => ({
-    controllers: [nodeController, livenessController(), ...rolloutControllers(settings.configNamespaces)],
-    webhooks: editGuards(settings.configNamespaces),
+  settings,
+  parts: (given) => ({
+    controllers: [nodeController, livenessController(), ...rolloutControllers(given.configNamespaces)],
+    webhooks: editGuards(given.configNamespaces),
   }),
 });

@@ -1,4 +1,4 @@
-import { s, type Kind } from '@keelson/api';
+import type { Kind } from '@keelson/api';
 import { matchesSelector, type Node } from '@keelson/api/core';
 import { L2VNI, L3Passthrough, L3VNI, Underlay, type AppliedResource } from '@keelson/api/node-status';
 
@@ -33,9 +33,3 @@ export function referenceTo({ kind, metadata }: Resource): AppliedResource {
 /** One generation of one object. A name would not do: a new object of the same name starts again at generation 1. */
 export const revisionOf = ({ uid, generation }: { readonly uid?: string; readonly generation?: number }): string =>
   `${uid}/${generation}`;
-
-/** Whoever can write these resources can take a node's network, so they count only in namespaces that we trust. */
-export const configNamespaces = s
-  .array(s.dnsLabel(), { maxItems: 64 })
-  .default(['openperouter-system'])
-  .doc("Namespaces whose Underlays, L3VNIs, L2VNIs and L3Passthroughs are applied, beside the chart's own.");

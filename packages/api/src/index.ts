@@ -1,4 +1,6 @@
 export * from './crd.ts';
+export * from './groups.ts';
+export * from './json.ts';
 export * from './kind.ts';
 export * from './meta.ts';
 export * from './quantity.ts';

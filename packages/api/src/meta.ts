@@ -69,8 +69,26 @@ export interface Conditioned<C> {
   readonly status?: { readonly conditions?: readonly C[] };
 }
 
-export function conditionOf<C extends { readonly type: string }>(object: Conditioned<C>, type: string): C | undefined {
+export function conditionOf<C extends { readonly type?: string }>(object: Conditioned<C>, type: string): C | undefined {
   return object.status?.conditions?.find((candidate) => candidate.type === type);
+}
+
+interface AnyCondition {
+  readonly type?: string;
+  readonly status?: string;
+}
+
+export function isConditionTrue(object: Conditioned<AnyCondition>, type: string): boolean {
+  return conditionOf(object, type)?.status === 'True';
+}
+
+/** The condition, if its status is False. One that is missing or Unknown complains of nothing. */
+export function falseCondition<C extends AnyCondition>(
+  object: Conditioned<C> | undefined,
+  type: string,
+): C | undefined {
+  const found = object && conditionOf(object, type);
+  return found?.status === 'False' ? found : undefined;
 }
 
 /** True when `Ready` holds for the spec as it is now, and the object is not being deleted. */
@@ -89,10 +107,15 @@ export function keyOf({ namespace, name }: Pick<DraftMeta, 'name' | 'namespace'>
   return namespace ? `${namespace}/${name}` : name;
 }
 
+/** By code unit, so that every program and every locale gives the same order. */
+export function compareText(left: string, right: string): number {
+  return left < right ? -1 : Number(left > right);
+}
+
 /** Oldest first, and by key within the same second, so that every reader agrees on who wins a conflict. */
 export function byAge(left: KubeObject, right: KubeObject): number {
   const rank = ({ metadata }: KubeObject): string => `${metadata.creationTimestamp} ${keyOf(metadata)}`;
-  return rank(left) < rank(right) ? -1 : Number(rank(left) > rank(right));
+  return compareText(rank(left), rank(right));
 }
 
 /** A time to the second, as Kubernetes stores it. */

@@ -1,5 +1,5 @@
 import { qualifiedName, type KindNames } from './kind.ts';
-import { keyOf, type DraftMeta } from './meta.ts';
+import { keyOf, type DraftMeta, type StringMap } from './meta.ts';
 
 /** On every child: the operator that made it. Caches of children select by it. */
 export const OPERATOR_LABEL = 'keelson.dev/operator';
@@ -17,4 +17,39 @@ export function ownerId(kind: Pick<KindNames, 'kind' | 'group'>, owner: Pick<Dra
 
 export function ownerIdOf(child: { readonly metadata: DraftMeta }): string | undefined {
   return child.metadata.annotations?.[OWNER_ANNOTATION];
+}
+
+export interface OwnerName {
+  /** With its group, as `qualifiedName` writes it. */
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+/** The namespaced object for which one of Keelson's operators made this one. */
+export function ownerOf(child: { readonly metadata: DraftMeta }): OwnerName | undefined {
+  const [kind, namespace, name] = ownerIdOf(child)?.split('/') ?? [];
+  return kind && namespace && name ? { kind, namespace, name } : undefined;
+}
+
+export function isOwnedByKind(child: { readonly metadata: DraftMeta }, kind: KindNames): boolean {
+  return ownerOf(child)?.kind === qualifiedName(kind);
+}
+
+/** Makes an object that the kit does not write count as a child of `owner`, an `ownerId`. */
+export function ownershipMarks(
+  operator: string,
+  owner: string,
+  labels: StringMap = {},
+): { labels: StringMap; annotations: StringMap } {
+  return { labels: { ...labels, [OPERATOR_LABEL]: operator }, annotations: { [OWNER_ANNOTATION]: owner } };
+}
+
+/** Selects one operator's children. */
+export function madeBy(operator: string): { readonly matchLabels: StringMap } {
+  return { matchLabels: { [OPERATOR_LABEL]: operator } };
+}
+
+export function isPaused({ metadata }: { readonly metadata: DraftMeta }): boolean {
+  return metadata.annotations?.[PAUSE_ANNOTATION] === 'true';
 }

@@ -25,3 +25,8 @@ export function parseQuantity(quantity: string | number): number | undefined {
   // 700 * 0.001 is not the same double as 0.7.
   return Number.isInteger(value) ? value : Number(value.toPrecision(15));
 }
+
+/** Quantities by resource name, as the API server stores them. */
+export function quantitiesAsText(amounts: Readonly<Record<string, string | number>> = {}): Record<string, string> {
+  return Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, String(amount)]));
+}

@@ -2,18 +2,20 @@
 export { ifNotInstalled, KIND_NOT_INSTALLED, whenReady, type Reader } from './cache/reader.ts';
 export { TARGET_CLUSTER_UNAVAILABLE, type ClusterRegistry } from './cache/remote-clusters.ts';
 export { byName, index, OWN_NAMESPACE, watched, type Index, type Readable, type Source } from './cache/source.ts';
-export { NAME_TAKEN } from './children/applier.ts';
+export { CHILD_TERMINATING, NAME_TAKEN } from './children/applier.ts';
 export { child, type ChildKind } from './children/child-kind.ts';
-export type { Children } from './children/children.ts';
+export { WAITING_FOR_CHILDREN, type Children } from './children/children.ts';
 export { covers } from './children/drift.ts';
 export type { Context } from './controller/context.ts';
 export { controller, type Controller, type Done, type ObjectGauge, type Verdict } from './controller/definition.ts';
 export type { Explanation, StatusPatch } from './controller/status.ts';
 export * from './failure.ts';
+export * from './lists.ts';
 export { may, type Permission } from './permission.ts';
 export { secretData, secretText } from './secrets.ts';
-export { backoffMs, digest, listed, messageOf, pause } from './util.ts';
-export { validating, type Admission, type Findings, type Webhook } from './webhook/admission.ts';
+export * from './steps.ts';
+export { digest, messageOf, pause } from './util.ts';
+export { EARLY_WARNING, validating, type Admission, type Findings, type Webhook } from './webhook/admission.ts';
 
 // Running an operator
 export { createLogger, type Logger } from './log.ts';
@@ -23,7 +25,6 @@ export { runOperator } from './operator/main.ts';
 export { Manager } from './operator/manager.ts';
 export { rulesOf, type Rules } from './operator/rbac.ts';
 export type { Runtime, Task } from './operator/runtime.ts';
-export { webhookNames } from './webhook/certificates.ts';
 
 // Talking to an API server directly
 export { Informer } from './cache/informer.ts';

@@ -25,12 +25,6 @@ export function digest(value: unknown, length = 16): string {
   return createHash('sha256').update(text).digest('hex').slice(0, length);
 }
 
-/** `a, b, c and 4 more`, for messages that must stay short. */
-export function listed(names: readonly string[], most = 5): string {
-  const shown = names.slice(0, most).join(', ');
-  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
-}
-
 /** Drops the oldest entries of a memo that would otherwise grow without bound. */
 export function trimOldest<K>(memo: Map<K, unknown> | Set<K>, size: number): void {
   for (const key of memo.keys()) {

@@ -4,9 +4,10 @@ export { describeStatements, difference, redact, type Difference, type Statement
 export * from './frr/reload.ts';
 export * from './frr/state.ts';
 export * from './kernel/converge.ts';
-export { MAIN_TABLE, OWN_GROUP } from './kernel/model.ts';
+export { MAIN_TABLE, VXLAN_OVERHEAD } from './kernel/model.ts';
 export type { Device, KernelFailure, Link, Network, Route, Rule } from './kernel/model.ts';
 export { destinationOf, observeLinks, observeRoutes, type ObservedLink, type ObservedRoute } from './kernel/observe.ts';
 export { everywhere } from './kernel/routes.ts';
+export * from './numbering.ts';
 export * from './template.ts';
 export * from './values.ts';

@@ -5,15 +5,16 @@ import {
   allOf,
   controller,
   may,
-  type Failure,
+  nothingToDo,
   type Controller,
   type Done,
+  type Failure,
   type ObjectGauge,
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { TRANSFER_NEEDS } from '../jobs/transfer.ts';
 import { LOCATION_READS } from '../location/resolve.ts';
 import type { Settings } from '../settings.ts';
@@ -89,7 +90,7 @@ function maintain(run: BackupRun): Step<Done> {
         TE.map(E.flatMap((done) => inItsBucket(run, location?.spec.bucket, done))),
       ),
     ),
-    TE.tap((verdict) => (E.isLeft(verdict) ? ctx.children.prune() : TE.right(undefined))),
+    TE.tap((verdict) => (E.isLeft(verdict) ? ctx.children.prune() : nothingToDo)),
     TE.flatMapEither(
       E.bimap(
         (failure) => run.ending(failure),

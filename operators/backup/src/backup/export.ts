@@ -1,4 +1,4 @@
-import { isDeleting, OPERATOR_LABEL, type BodyOf } from '@keelson/api';
+import { isDeleting, madeBy, type BodyOf } from '@keelson/api';
 import { Service, type Pod } from '@keelson/api/core';
 import { VirtualMachineSnapshot, type VirtualMachineExport } from '@keelson/api/kubevirt';
 import { digest, index, invalid, listed, waiting, watched, type Failure } from '@keelson/reconcile-kit';
@@ -6,12 +6,13 @@ import * as E from 'fp-ts/lib/Either.js';
 import { MAX_DISKS, type DiskSource } from '../format/manifest.ts';
 import type { ExporterSettings } from '../format/protocol.ts';
 import { ourPods } from '../jobs/transfer.ts';
+import { OPERATOR_NAME } from '../settings.ts';
 
 /** KubeVirt copies an export's labels to its pod and Service, which is how we find them. */
 const EXPORT_LABEL = 'keelson.dev/export';
 const EXPORTER_PORT = 8443;
 
-export const exporterServices = watched(Service, { labels: { matchLabels: { [OPERATOR_LABEL]: 'backup' } } });
+export const exporterServices = watched(Service, { labels: madeBy(OPERATOR_NAME) });
 export const podsByExport = index(ourPods, ({ metadata }) => [
   `${metadata.namespace}/${metadata.labels?.[EXPORT_LABEL]}`,
 ]);

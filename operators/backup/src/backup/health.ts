@@ -1,4 +1,4 @@
-import { conditionOf, isDeleting } from '@keelson/api';
+import { falseCondition, isConditionTrue, isDeleting } from '@keelson/api';
 import type { VMBackup } from '@keelson/api/backup';
 
 export const VERIFIED = 'Verified';
@@ -11,14 +11,13 @@ export function isUnderWay(backup: VMBackup): boolean {
 
 /** Why the backup can never be restored. */
 export function defectOf(backup: VMBackup): { readonly reason: string; readonly message: string } | undefined {
-  const verified = conditionOf(backup, VERIFIED);
-  return backup.status?.failure ?? (verified?.status === 'False' ? verified : undefined);
+  return backup.status?.failure ?? falseCondition(backup, VERIFIED);
 }
 
 /** Whole, verified if that was asked for, and staying. */
 export function isGood(backup: VMBackup): boolean {
-  const trusted = !backup.spec.verify || conditionOf(backup, VERIFIED)?.status === 'True';
-  const restorable = conditionOf(backup, 'Ready')?.status === 'True';
+  const trusted = !backup.spec.verify || isConditionTrue(backup, VERIFIED);
+  const restorable = isConditionTrue(backup, 'Ready');
   return restorable && backup.status?.completionTime !== undefined && trusted && !isDeleting(backup);
 }
 

@@ -2,9 +2,9 @@ import { conditionOf, isDeleting } from '@keelson/api';
 import { VMBackup, VMRestore } from '@keelson/api/backup';
 import { ConfigMap, Job, Namespace } from '@keelson/api/core';
 import { VirtualMachineExport, VirtualMachineSnapshot } from '@keelson/api/kubevirt';
-import { allOf, listed, waiting, type Step } from '@keelson/reconcile-kit';
-import { identity, pipe } from 'fp-ts/lib/function.js';
+import { allOf, nothingToDo, untilNone, waiting, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { identity, pipe } from 'fp-ts/lib/function.js';
 import { retryLater } from '../jobs/transfer.ts';
 import { within } from '../shared/deadline.ts';
 import { childName } from '../shared/names.ts';
@@ -29,7 +29,7 @@ export function cleanUpFailure(run: BackupRun): Step<unknown> {
   const persist = !REFUSALS.includes(failure?.reason ?? '');
   const bucket = pipe(
     stopUpload(run),
-    TE.flatMap(() => (partialObjects ? removeObjects(run, failure?.time ?? '', persist) : TE.right(undefined))),
+    TE.flatMap(() => (partialObjects ? removeObjects(run, failure?.time ?? '', persist) : nothingToDo)),
     TE.flatMap(() => ctx.children.teardown(Job, ConfigMap)),
   );
   return allOf([releaseSnapshot(run), bucket]);
@@ -45,7 +45,7 @@ export function finalize(run: BackupRun): Step<unknown> {
     untilUnused(run),
     TE.flatMap(() => stopUpload(run)),
     TE.flatMap(() => (doomed ? mustStay(run) : TE.right(true))),
-    TE.flatMap((stays) => (stays ? TE.right(undefined) : removeObjects(run, deletionTimestamp, whole))),
+    TE.flatMap((stays) => (stays ? nothingToDo : removeObjects(run, deletionTimestamp, whole))),
   );
 }
 
@@ -59,10 +59,7 @@ function untilUnused({ ctx, object: { metadata } }: BackupRun): Step<unknown> {
   return pipe(
     ctx.list(VMRestore, metadata.namespace),
     TE.map((restores) => restores.filter(reads).map((restore) => restore.metadata.name)),
-    TE.filterOrElse(
-      (names) => names.length === 0,
-      (names) => waiting('InUse', `waiting for VMRestore ${listed(names)} to end`),
-    ),
+    TE.flatMap((names) => untilNone(names, (shown) => waiting('InUse', `waiting for VMRestore ${shown} to end`))),
   );
 }
 
@@ -85,7 +82,7 @@ function mustStay({ ctx, object: { metadata }, status }: BackupRun): Step<boolea
 /** Succeeds when the objects are gone, or when it has given up and said so. */
 function removeObjects(run: BackupRun, since: string, persist: boolean): Step<void> {
   const { object, ctx, settings, status } = run;
-  if (conditionOf(object, OBJECTS_REMOVED)) return TE.right(undefined);
+  if (conditionOf(object, OBJECTS_REMOVED)) return nothingToDo;
   const { folder = '', partialObjects: diskKeys = [] } = status;
   const name = childName(object.metadata, 'remove');
   const seconds = persist ? settings.stageTimeoutSeconds : settings.startTimeoutSeconds;

@@ -1,8 +1,8 @@
-import type { Kind, KubeObject } from '@keelson/api';
+import { isDeleting, type Kind, type KubeObject } from '@keelson/api';
 import type { VMBackup } from '@keelson/api/backup';
 import { invalid, type Failure, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Outcome, Work } from '../format/protocol.ts';
 import { runTransfer, type Transfer } from '../jobs/transfer.ts';
 import { destinationOf } from '../location/resolve.ts';
@@ -14,7 +14,7 @@ export type BackupRun = Run<VMBackup>;
 export function existing<T extends KubeObject>({ ctx }: BackupRun, kind: Kind<T>, name = ''): Step<T | undefined> {
   return pipe(
     ctx.children.list(kind),
-    TE.map((children) => children.find(({ metadata }) => metadata.name === name && !metadata.deletionTimestamp)),
+    TE.map((children) => children.find((child) => child.metadata.name === name && !isDeleting(child))),
   );
 }
 

@@ -1,11 +1,12 @@
+import { decodeJson } from '@keelson/api';
 import type { Stage } from '@keelson/api/backup';
 import { ConfigMap, Job } from '@keelson/api/core';
 import * as kubevirt from '@keelson/api/kubevirt';
-import { digest, invalid, waiting, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { digest, invalid, nothingToDo, unlessEmpty, waiting, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { manifestDraft, manifestText, type ManifestDraft } from '../format/manifest.ts';
-import { decodeText, type ExporterSettings, type Outcome } from '../format/protocol.ts';
+import type { ExporterSettings, Outcome } from '../format/protocol.ts';
 import { awaitJob, jobState } from '../jobs/transfer.ts';
 import { namespaceFolder } from '../location/destination.ts';
 import { destinationOf } from '../location/resolve.ts';
@@ -75,9 +76,7 @@ function contentOf(
   { metadata: { namespace }, status }: kubevirt.VirtualMachineSnapshot,
 ): Step<kubevirt.VirtualMachineSnapshotContent | undefined> {
   const name = status?.virtualMachineSnapshotContentName;
-  return name
-    ? ctx.call((client) => client.get(VirtualMachineSnapshotContent, { namespace, name }))
-    : TE.right(undefined);
+  return name ? ctx.call((client) => client.get(VirtualMachineSnapshotContent, { namespace, name })) : nothingToDo;
 }
 
 function notReady({ metadata, status }: kubevirt.VirtualMachineSnapshot): Step<never> {
@@ -104,7 +103,7 @@ function pinDraft(
     ),
     TE.tap((draft) => ctx.children.apply(ConfigMap.draft({ metadata, data: { [DRAFT_KEY]: JSON.stringify(draft) } }))),
     TE.map(({ consistency, warnings, disks }): Stage => {
-      run.set({ consistency, warnings: warnings.length > 0 ? warnings : undefined });
+      run.set({ consistency, warnings: unlessEmpty(warnings) });
       if (disks.length === 0) return readyToUpload(run, []);
       run.set({ exportName: exportNameFor(uid) });
       return 'Exporting';
@@ -123,7 +122,7 @@ function pinnedDraft(run: BackupRun): Step<ManifestDraft> {
     existing(run, ConfigMap, name),
     run.within(run.settings.stageTimeoutSeconds, 'WorkLost'),
     TE.flatMapNullable(
-      (pinned) => decodeText(manifestDraft, pinned?.data?.[DRAFT_KEY]),
+      (pinned) => decodeJson(manifestDraft, pinned?.data?.[DRAFT_KEY]),
       () => invalid('WorkLost', `ConfigMap ${name} was removed or changed while the backup ran`),
     ),
   );

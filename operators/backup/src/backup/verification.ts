@@ -1,9 +1,9 @@
-import { conditionOf, timestamp } from '@keelson/api';
+import { falseCondition, timestamp } from '@keelson/api';
 import { VERIFY_ANNOTATION } from '@keelson/api/backup';
-import { invalid, isStale, type Done, type Failure, type Step } from '@keelson/reconcile-kit';
+import { invalid, isStale, nothingToDo, type Done, type Failure, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { parseManifest } from '../format/manifest.ts';
 import { BACKUP_CORRUPT } from '../format/protocol.ts';
 import { secondsToCopy } from '../settings.ts';
@@ -27,8 +27,8 @@ export function verifyIfAsked(
   bucket: string | undefined,
 ): Step<E.Either<Failure, Done>> {
   const { object, status } = run;
-  const earlier = conditionOf(object, VERIFIED);
-  const corruption = earlier?.status === 'False' ? invalid(BACKUP_CORRUPT, earlier.message) : undefined;
+  const earlier = falseCondition(object, VERIFIED);
+  const corruption = earlier && invalid(BACKUP_CORRUPT, earlier.message);
   const asBefore = (done: Done = {}): E.Either<Failure, Done> =>
     corruption ? E.left({ ...corruption, afterMs: done.afterMs }) : E.right(done);
   const request = openRequest(run);
@@ -59,7 +59,7 @@ export function verifyIfAsked(
     return TE.right(holdsReady ? E.left(failure) : asBefore({ afterMs: failure.afterMs ?? RECHECK_MS }));
   };
   return pipe(
-    run.progress.stage === 'Verifying' ? TE.right(undefined) : run.enter('Verifying'),
+    run.progress.stage === 'Verifying' ? nothingToDo : run.enter('Verifying'),
     TE.flatMap(() => readBack(run, request, manifestText)),
     TE.matchE(stopped, () => {
       run.ctx.setCondition(VERIFIED, true, {

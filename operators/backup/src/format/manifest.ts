@@ -1,6 +1,6 @@
 // The manifest is what users keep. Every later release must read version 1: add optional fields, and change none.
 
-import { describeFieldErrors, isRecord, s, type TypeOf } from '@keelson/api';
+import { describeFieldErrors, isRecord, parseJson, s, type TypeOf } from '@keelson/api';
 import { backupWarning, byteCount, compression, sha256 } from '@keelson/api/backup';
 import { capturedVm } from '@keelson/api/kubevirt';
 import * as E from 'fp-ts/lib/Either.js';
@@ -64,13 +64,6 @@ export type UploadResult = TypeOf<typeof uploadResult>;
 export function manifestText(draft: ManifestDraft, { completionTime, disks }: UploadResult): string {
   const whole = { ...draft, disks: draft.disks.map((disk, index) => ({ ...disk, ...disks[index] })), completionTime };
   return `${JSON.stringify(whole, undefined, 2)}\n`;
-}
-
-export function parseJson(text: string): E.Either<string, unknown> {
-  return E.tryCatch(
-    (): unknown => JSON.parse(text),
-    () => 'it is not JSON',
-  );
 }
 
 export function parseManifest(text: string): E.Either<string, Manifest> {

@@ -1,10 +1,9 @@
 // How the operator and a transfer Job talk. The Job has no API access: it reads files, and writes its log and its
 // termination message. A Job can outlive an upgrade of the operator, so fields are only ever added.
 
-import { s, type AnySchema, type TypeOf } from '@keelson/api';
+import { s, type TypeOf } from '@keelson/api';
 import { byteCount, compression } from '@keelson/api/backup';
-import * as E from 'fp-ts/lib/Either.js';
-import { manifestDraft, parseJson, storedDisk, uploadResult } from './manifest.ts';
+import { manifestDraft, storedDisk, uploadResult } from './manifest.ts';
 
 export const FILES = { task: 'task.json', accessKeyId: 'accessKeyId', secretKey: 'secretKey', token: 'token' } as const;
 /** Trying again would end the same way. */
@@ -80,10 +79,3 @@ export const logLine = s.object({
   outcome: outcome.optional(),
 });
 export type LogLine = TypeOf<typeof logLine>;
-
-/** Undefined for text that is not JSON of this shape. */
-export function decodeText<A>(schema: AnySchema<A>, text: string | undefined): A | undefined {
-  const json = parseJson(text ?? '');
-  const decoded = E.isRight(json) ? schema.decode(json.right) : json;
-  return E.isRight(decoded) ? decoded.right : undefined;
-}

@@ -1,7 +1,7 @@
-import { OPERATOR_LABEL, type BodyOf } from '@keelson/api';
-import type { Container, Job, Volume } from '@keelson/api/core';
+import { OPERATOR_LABEL, quantitiesAsText, type BodyOf } from '@keelson/api';
+import { NAME_LABEL, NO_API_ACCESS, NO_PRIVILEGES, type Container, type Job, type Volume } from '@keelson/api/core';
 import { EXIT_PERMANENT, FILES } from '../format/protocol.ts';
-import type { Settings } from '../settings.ts';
+import { OPERATOR_NAME, type Settings } from '../settings.ts';
 
 /** On a transfer's pods: the name of their Job. */
 export const TRANSFER_LABEL = 'keelson.dev/transfer';
@@ -20,9 +20,9 @@ export interface JobPlan {
 
 export function transferJob(plan: JobPlan, settings: Settings): BodyOf<typeof Job> {
   const labels = {
-    [OPERATOR_LABEL]: 'backup',
+    [OPERATOR_LABEL]: OPERATOR_NAME,
     [TRANSFER_LABEL]: plan.name,
-    'app.kubernetes.io/name': 'keelson-transfer',
+    [NAME_LABEL]: 'keelson-transfer',
   };
   return {
     metadata: { name: plan.name },
@@ -40,8 +40,7 @@ export function transferJob(plan: JobPlan, settings: Settings): BodyOf<typeof Jo
         metadata: { labels: { ...labels, 'sidecar.istio.io/inject': 'false' } },
         spec: {
           restartPolicy: 'Never',
-          automountServiceAccountToken: false,
-          enableServiceLinks: false,
+          ...NO_API_ACCESS,
           imagePullSecrets: settings.transferPullSecrets.map((name) => ({ name })),
           nodeSelector: settings.transferNodeSelector,
           tolerations: settings.transferTolerations,
@@ -55,17 +54,18 @@ export function transferJob(plan: JobPlan, settings: Settings): BodyOf<typeof Jo
 }
 
 function container({ transferImage, transferPullPolicy, transferResources }: Settings): Container {
-  const asText = (amounts: Readonly<Record<string, string | number>> = {}): Record<string, string> =>
-    Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, String(amount)]));
   return {
     name: 'transfer',
     image: transferImage,
     imagePullPolicy: transferPullPolicy,
     command: ['node', '/app/dist/transfer.mjs', TASK_FOLDER, TERMINATION_FILE],
-    resources: { requests: asText(transferResources.requests), limits: asText(transferResources.limits) },
+    resources: {
+      requests: quantitiesAsText(transferResources.requests),
+      limits: quantitiesAsText(transferResources.limits),
+    },
     terminationMessagePath: TERMINATION_FILE,
     volumeMounts: [{ name: 'task', mountPath: TASK_FOLDER, readOnly: true }],
-    securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
+    securityContext: NO_PRIVILEGES,
   };
 }
 

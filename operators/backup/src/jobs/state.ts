@@ -1,6 +1,6 @@
-import { byAge, conditionOf } from '@keelson/api';
-import type { Job, Pod } from '@keelson/api/core';
-import { decodeText, outcome, type Outcome } from '../format/protocol.ts';
+import { conditionOf, decodeJson, isConditionTrue } from '@keelson/api';
+import { podsOfJob, type Job, type Pod } from '@keelson/api/core';
+import { outcome, type Outcome } from '../format/protocol.ts';
 
 export type JobState =
   | { readonly type: 'starting'; readonly pod: Pod | undefined; readonly why: string }
@@ -11,13 +11,11 @@ export type JobState =
   | { readonly type: 'failed'; readonly reason: string; readonly message: string };
 
 function outcomeOf(pod: Pod | undefined): Outcome | undefined {
-  return decodeText(outcome, pod?.status?.containerStatuses?.[0]?.state?.terminated?.message);
+  return decodeJson(outcome, pod?.status?.containerStatuses?.[0]?.state?.terminated?.message);
 }
 
 export function stateOf(job: Job, allPods: readonly Pod[]): JobState {
-  const pods = allPods
-    .filter(({ metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === job.metadata.uid))
-    .toSorted(byAge);
+  const pods = podsOfJob(job, allPods);
   const succeeded = pods.find(({ status }) => status?.phase === 'Succeeded');
   const result = outcomeOf(succeeded);
   if (succeeded && result) return { type: 'succeeded', pod: succeeded, outcome: result };
@@ -26,7 +24,7 @@ export function stateOf(job: Job, allPods: readonly Pod[]): JobState {
   const failed = conditionOf(job, 'Failed');
   // Pods come from another watch than Jobs, so one that has ended may not show it yet.
   const unsettled = pods.some(({ status }) => status?.phase === 'Running' || status?.phase === 'Pending');
-  if (conditionOf(job, 'Complete')?.status === 'True' && !unsettled) return { type: 'lost' };
+  if (isConditionTrue(job, 'Complete') && !unsettled) return { type: 'lost' };
   if (failed?.status === 'True' && !unsettled) return { type: 'failed', ...whyFailed(job, latest, failed.reason) };
   if (latest?.status?.phase === 'Running') return { type: 'running', pod: latest };
   return { type: 'starting', pod: latest, why: whyNotRunning(job, latest) };

@@ -1,20 +1,20 @@
-import { conditionOf, OPERATOR_LABEL, type KubeObject } from '@keelson/api';
+import { conditionOf, decodeJson, madeBy, type KubeObject } from '@keelson/api';
 import { ConfigMap, Job, Pod } from '@keelson/api/core';
 import { child, index, invalid, may, retry, waiting, watched } from '@keelson/reconcile-kit';
 import type { Context, Failure, Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { decodeText, FILES, logLine, type BytesMoved, type LogLine, type Outcome } from '../format/protocol.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { FILES, logLine, type BytesMoved, type LogLine, type Outcome } from '../format/protocol.ts';
 import type { Task, Work } from '../format/protocol.ts';
 import type { Destination } from '../location/destination.ts';
-import type { Settings } from '../settings.ts';
+import { OPERATOR_NAME, type Settings } from '../settings.ts';
 import { bounded, msLeft } from '../shared/deadline.ts';
-import { transferJob, TRANSFER_LABEL } from './job.ts';
+import { TRANSFER_LABEL, transferJob } from './job.ts';
 import { stateOf, type JobState } from './state.ts';
 
 /** Transfer pods, and exporters, which get their export's labels. */
 export const ourPods = watched(Pod, {
-  labels: { matchLabels: { [OPERATOR_LABEL]: 'backup' } },
+  labels: madeBy(OPERATOR_NAME),
   trim: (pod) => ({ ...pod, spec: undefined }),
 });
 const podsByJob = index(ourPods, ({ metadata }) => [`${metadata.namespace}/${metadata.labels?.[TRANSFER_LABEL]}`]);
@@ -128,7 +128,7 @@ function runAgain(ctx: AnyContext, name: string, why: string): Step<never> {
 function lastLines(ctx: AnyContext, { metadata }: Pod, tailLines: number): Step<LogLine[]> {
   return pipe(
     ctx.call((client) => client.logs(metadata, { container: 'transfer', tailLines })),
-    TE.map((text) => text.split('\n').flatMap((line) => decodeText(logLine, line) ?? [])),
+    TE.map((text) => text.split('\n').flatMap((line) => decodeJson(logLine, line) ?? [])),
   );
 }
 

@@ -1,4 +1,4 @@
-import { OPERATOR_LABEL, OWNER_ANNOTATION, ownerId, type Draft } from '@keelson/api';
+import { ownerId, ownershipMarks, type Draft } from '@keelson/api';
 import { VMBackup, type BackupStorageLocation } from '@keelson/api/backup';
 import { ConfigMap } from '@keelson/api/core';
 import { digest } from '@keelson/reconcile-kit';
@@ -7,6 +7,7 @@ import { manifestCopy } from '../backup/manifest-copy.ts';
 import { folderOf } from '../format/layout.ts';
 import { parseManifest } from '../format/manifest.ts';
 import type { Listing } from '../format/protocol.ts';
+import { OPERATOR_NAME } from '../settings.ts';
 import { suffixed } from '../shared/names.ts';
 
 export interface ImportPlan {
@@ -42,10 +43,7 @@ export function planImport(
     names.add(name);
     // Made first and marked as the VMBackup's, which spares that a Job of its own to fetch the manifest.
     const copy = manifestCopy(name, folderOf(key), text);
-    const marks = {
-      labels: { [OPERATOR_LABEL]: 'backup' },
-      annotations: { [OWNER_ANNOTATION]: ownerId(VMBackup, { namespace, name }) },
-    };
+    const marks = ownershipMarks(OPERATOR_NAME, ownerId(VMBackup, { namespace, name }));
     drafts.push(
       ConfigMap.draft({ ...copy, metadata: { ...copy.metadata, namespace, ...marks } }),
       VMBackup.draft({

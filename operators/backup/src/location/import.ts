@@ -1,8 +1,17 @@
 import { timestamp } from '@keelson/api';
 import { IMPORT_ANNOTATION, VMBackup, type BackupStorageLocation } from '@keelson/api/backup';
-import { digest, ignoring, isStale, type Context, type Done, type Failure, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  digest,
+  ignoring,
+  isStale,
+  unlessEmpty,
+  type Context,
+  type Done,
+  type Failure,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Listing } from '../format/protocol.ts';
 import { retryLater, runTransfer } from '../jobs/transfer.ts';
 import type { Settings } from '../settings.ts';
@@ -74,7 +83,7 @@ function takePage({ location, ctx }: Importing, state: ImportState, listing: Lis
         request: state.request,
         found: state.found + found,
         unreadable: state.unreadable + problems.length,
-        problems: shown.length > 0 ? shown.slice(0, MAX_PROBLEMS) : undefined,
+        problems: unlessEmpty(shown.slice(0, MAX_PROBLEMS)),
         cursor: listing.cursor,
         completionTime: listing.cursor === undefined ? timestamp() : undefined,
       };

@@ -1,8 +1,16 @@
 import { BackupStorageLocation } from '@keelson/api/backup';
 import { ConfigMap, Secret } from '@keelson/api/core';
-import { byName, invalidSpec, waiting, type Readable, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  byName,
+  invalidSpec,
+  nothingToDo,
+  waiting,
+  type Readable,
+  type Reader,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { bundleOf, keysOf, storeOf, type Destination } from './destination.ts';
 
 const secrets = byName(Secret);
@@ -16,7 +24,7 @@ export function resolveLocation(reader: Reader, location: BackupStorageLocation)
   if (mistakes.length > 0) return TE.left(invalidSpec(mistakes));
   const ca: Step<string | undefined> = spec.caBundleConfigMapRef
     ? pipe(reader.require(bundles, spec.caBundleConfigMapRef), TE.flatMapEither(bundleOf))
-    : TE.right(undefined);
+    : nothingToDo;
   return pipe(
     TE.Do,
     TE.bind('keys', () => pipe(reader.require(secrets, spec.credentialsSecretRef), TE.flatMapEither(keysOf))),

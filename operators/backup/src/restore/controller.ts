@@ -8,12 +8,13 @@ import {
   controller,
   ifNotInstalled,
   may,
+  nothingToDo,
   type Controller,
   type Done,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { TRANSFER_NEEDS } from '../jobs/transfer.ts';
 import { LOCATION_READS } from '../location/resolve.ts';
 import type { Settings } from '../settings.ts';
@@ -50,7 +51,7 @@ export function restoreController(settings: Settings): Controller {
       );
     },
     finalize: (restore, ctx) =>
-      restore.status?.completionTime ? TE.right(undefined) : discardDisks(new Run(restore, ctx, settings)),
+      restore.status?.completionTime ? nothingToDo : discardDisks(new Run(restore, ctx, settings)),
   });
 }
 
@@ -69,7 +70,7 @@ function discardDisks({ ctx, object, status }: RestoreRun): Step<unknown> {
       volumes.map(({ metadata }) => metadata.name).filter((name) => status.dataVolumes?.includes(name)),
     ),
     TE.flatMap((names): Step<unknown> => {
-      if (names.length === 0) return TE.right(undefined);
+      if (names.length === 0) return nothingToDo;
       return pipe(
         ctx.call((client) => client.list(VirtualMachine, { namespace })),
         TE.map((vms) => new Set(vms.flatMap(({ spec }) => claimsOf(spec)))),

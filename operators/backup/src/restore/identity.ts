@@ -1,11 +1,11 @@
 // What must not be on two VMs at once. Each function gives its part without that, and says what it took away.
 
-import { isRecord, type StringMap } from '@keelson/api';
+import { isRecord, parseJson, type StringMap } from '@keelson/api';
 import type { InstanceSpec } from '@keelson/api/kubevirt';
+import { DEFAULT_NETWORK_ANNOTATION, NETWORKS_ANNOTATION } from '@keelson/api/multus';
 import * as ip from '@keelson/ip';
 import { listed } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { parseJson } from '../format/manifest.ts';
 
 export interface Changed<A> {
   readonly value: A;
@@ -15,7 +15,7 @@ export interface Changed<A> {
 /** Kube-OVN's, for any provider, and with or without an interface. */
 const FIXED_ADDRESS = /\.kubernetes\.io\/(ip_address|mac_address)(\..+)?$/;
 const ADDRESS_POOL = /\.kubernetes\.io\/ip_pool(\..+)?$/;
-const MULTUS_SELECTIONS = ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network'];
+const MULTUS_SELECTIONS = [NETWORKS_ANNOTATION, DEFAULT_NETWORK_ANNOTATION];
 const MULTUS_PINS = ['ips', 'mac', 'infiniband-guid', 'ipam-claim-reference'];
 
 export function noteIf(applies: unknown, note: string): string[] {

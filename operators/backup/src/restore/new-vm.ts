@@ -1,5 +1,6 @@
 import type { BodyOf, StringMap } from '@keelson/api';
 import type { VMRestore } from '@keelson/api/backup';
+import { INSTANCE_LABEL, MANAGED_BY_LABEL } from '@keelson/api/core';
 import type { InstanceSpec, VirtualMachine, VirtualMachineSpec, VmVolume } from '@keelson/api/kubevirt';
 import { digest, invalid, listed, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
@@ -21,8 +22,8 @@ const BOOKKEEPING = [
   SYNC_AGENT_PREFIX,
   RESTORED_BY_ANNOTATION,
   'argocd.argoproj.io/',
-  'app.kubernetes.io/instance',
-  'app.kubernetes.io/managed-by',
+  INSTANCE_LABEL,
+  MANAGED_BY_LABEL,
   'applyset.kubernetes.io/',
   'helm.toolkit.fluxcd.io/',
   'kustomize.toolkit.fluxcd.io/',

@@ -2,9 +2,18 @@ import { timestamp, type BodyOf } from '@keelson/api';
 import type { Stage, VMRestore } from '@keelson/api/backup';
 import { DataVolume } from '@keelson/api/cdi';
 import { VirtualMachine } from '@keelson/api/kubevirt';
-import { hasCode, index, invalid, manifestOf, waiting, type Failure, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  hasCode,
+  index,
+  invalid,
+  manifestOf,
+  nothingToDo,
+  waiting,
+  type Failure,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Manifest } from '../format/manifest.ts';
 import { bounded } from '../shared/deadline.ts';
 import type { Run } from '../shared/run.ts';
@@ -55,11 +64,11 @@ export function checkTarget(run: RestoreRun, manifest: Manifest): Step<readonly 
   );
   return pipe(
     refuseIfThere(run, targetVMName, targetExists(targetVMName)),
-    TE.tap(() => (preserveIdentity ? refuseIfThere(run, manifest.vmName, twin) : TE.right(undefined))),
+    TE.tap(() => (preserveIdentity ? refuseIfThere(run, manifest.vmName, twin) : nothingToDo)),
     TE.flatMapEither(() => planVm(object, manifest)),
     TE.tap(({ value }) =>
       isFromWorkspace(object.metadata)
-        ? TE.right(undefined)
+        ? nothingToDo
         : ctx.call((client) => client.create(VirtualMachine.draft(value), { dryRun: true })),
     ),
     TE.map(({ notes }) => notes),

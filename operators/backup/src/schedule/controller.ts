@@ -1,9 +1,9 @@
 import { MAX_SCHEDULED_VMS, runAfter, SCHEDULE_LABEL, VMBackup, VMBackupSchedule } from '@keelson/api/backup';
 import { BackupStorageLocation, type ScheduledVmState } from '@keelson/api/backup';
-import { allOf, controller, ignoring, index, invalid, listed, may } from '@keelson/reconcile-kit';
+import { allOf, controller, ignoring, index, invalid, listed, may, nothingToDo } from '@keelson/reconcile-kit';
 import type { Context, ObjectGauge, Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { MAX_TIMER_MS } from '../shared/deadline.ts';
 import { knownVms } from '../shared/virtual-machines.ts';
 import { coveredNames, planSchedule, type SchedulePlan } from './plan.ts';
@@ -76,7 +76,7 @@ function carryOut(schedule: VMBackupSchedule, plan: SchedulePlan, ctx: ScheduleC
   reportCoverage(plan.status.vms ?? [], ctx);
   const begins = plan.run.lastScheduleTime !== schedule.status?.lastScheduleTime;
   const start = pipe(
-    begins ? ctx.saveStatus() : TE.right(undefined),
+    begins ? ctx.saveStatus() : nothingToDo,
     TE.flatMap(() =>
       ctx.call(async (client) => {
         for (const draft of plan.create) await ignoring([409], client.create(draft));

@@ -3,7 +3,7 @@ import { runAfter, runBefore, SCHEDULE_LABEL, VMBackup } from '@keelson/api/back
 import type { ScheduledVmState, VMBackupSchedule } from '@keelson/api/backup';
 import { matchesSelector } from '@keelson/api/core';
 import type { VirtualMachine } from '@keelson/api/kubevirt';
-import { digest } from '@keelson/reconcile-kit';
+import { digest, unlessEmpty } from '@keelson/reconcile-kit';
 import { defectOf, isGood, isUnderWay, takenAt } from '../backup/health.ts';
 import { compactTime, suffixed } from '../shared/names.ts';
 import { expired, newestFirst } from './retention.ts';
@@ -46,7 +46,6 @@ export function planSchedule(schedule: VMBackupSchedule, observed: Observed): Sc
   const create = starting.map((vmName) => backupOf(schedule, vmName, run.lastScheduleTime ?? ''));
   const byVm = Map.groupBy(backups, (backup) => backup.spec.vmName);
   const staleBefore = runBefore(spec, latestRun(schedule, now));
-  const unlessEmpty = <A>(list: readonly A[]): readonly A[] | undefined => (list.length > 0 ? list : undefined);
   return {
     run: { ...run, queued: unlessEmpty(run.queued) },
     create,

@@ -2,9 +2,17 @@
 
 import { timestamp, type Phase } from '@keelson/api';
 import type { Progress, Stage, VMBackup, VMRestore } from '@keelson/api/backup';
-import { invalid, type Context, type Failure, type StatusPatch, type Step, type Verdict } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  invalid,
+  nothingToDo,
+  type Context,
+  type Failure,
+  type StatusPatch,
+  type Step,
+  type Verdict,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { BytesMoved } from '../format/protocol.ts';
 import type { Settings } from '../settings.ts';
 import { within } from './deadline.ts';
@@ -71,7 +79,7 @@ export class Run<T extends Subject> {
     if (failure) return TE.left(invalid(failure.reason, failure.message));
     if (!startTime) this.set({ startTime: timestamp(), progress: { stage: 'Preparing', since: timestamp() } });
     const work = stages[this.progress.stage];
-    if (!work) return TE.right(undefined);
+    if (!work) return nothingToDo;
     return pipe(
       work(this),
       TE.orElse((stopped) => (stopped.type === 'Invalid' ? this.#giveUp(stopped) : TE.left(stopped))),

@@ -1,7 +1,8 @@
 import { createHash, hash } from 'node:crypto';
 import { Readable } from 'node:stream';
+import { messageOf } from '@keelson/reconcile-kit';
 import type { Measurement } from '../format/manifest.ts';
-import { Patience, patiently, textOf, transient, type Circumstances } from './errors.ts';
+import { Patience, patiently, transient, type Circumstances } from './errors.ts';
 import { ObjectStream, type Origin } from './object-stream.ts';
 import { planParts, S3_PART_LIMITS, type PartLimits, type PartPlan } from './part-plan.ts';
 import type { Receipt, Store, Upload } from './store.ts';
@@ -24,7 +25,7 @@ export async function uploadDisk(
     await store.abortUploadsOf(key);
     return measurement;
   } catch (error) {
-    await store.abortUpload(upload).catch((also: unknown) => origin.circumstances.notice(textOf(also)));
+    await store.abortUpload(upload).catch((also: unknown) => origin.circumstances.notice(messageOf(also)));
     throw error;
   }
 }

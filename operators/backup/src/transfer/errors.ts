@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { isRecord } from '@keelson/api';
+import { messageOf } from '@keelson/reconcile-kit';
 
 /** A failure that the operator shows as it is. */
 export class TransferError extends Error {
@@ -19,12 +19,6 @@ export function permanent(reason: string, message: string): TransferError {
 
 export function transient(reason: string, message: string): TransferError {
   return new TransferError(reason, message, false);
-}
-
-/** A failure to connect to any of a host's addresses has only a code. */
-export function textOf(error: unknown): string {
-  const { message, code } = isRecord(error) ? error : {};
-  return [message, code].find((part): part is string => typeof part === 'string' && part !== '') ?? 'unknown error';
 }
 
 export interface Circumstances {
@@ -55,7 +49,7 @@ export class Patience {
     if (this.#failures++ === 0) this.#failingSince = Date.now();
     const exhausted = this.#failures >= MIN_ATTEMPTS && Date.now() - this.#failingSince > patienceMs;
     if (exhausted || (error instanceof TransferError && error.permanent)) throw error;
-    notice(`trying again: ${textOf(error)}`);
+    notice(`trying again: ${messageOf(error)}`);
     await delay(Math.min(MAX_DELAY_MS, FIRST_DELAY_MS * 2 ** (this.#failures - 1)), undefined, { signal });
   }
 

@@ -1,7 +1,8 @@
 import { EXPORT_TOKEN_HEADER } from '@keelson/api/kubevirt';
+import { messageOf } from '@keelson/reconcile-kit';
 import type { ExporterSettings } from '../format/protocol.ts';
 import { ask, type Answer, type Question } from './bulk-http.ts';
-import { patiently, permanent, textOf, transient, type Circumstances } from './errors.ts';
+import { patiently, permanent, transient, type Circumstances } from './errors.ts';
 import type { RangedSource } from './resumable.ts';
 
 /** Asked before each connection: the operator rewrites the files when the exporter's pod is replaced. */
@@ -51,7 +52,7 @@ async function askExporter(
   const tls = { host: address.host, port: address.port, servername: url.hostname, ca };
   const answer = await ask({ ...question, path: url.pathname, headers, tls }).catch((error: unknown) => {
     const where = `${url.hostname} at ${address.host} port ${address.port}`;
-    throw transient('ExportUnreachable', `cannot read from ${where}: ${textOf(error)}; check the NetworkPolicies`);
+    throw transient('ExportUnreachable', `cannot read from ${where}: ${messageOf(error)}; check the NetworkPolicies`);
   });
 
   const { status } = answer;

@@ -2,9 +2,11 @@
 
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeJson } from '@keelson/api';
+import { messageOf } from '@keelson/reconcile-kit';
 import * as protocol from '../format/protocol.ts';
 import { fetchManifest, list, remove } from './catalogue.ts';
-import { permanent, textOf, transient, TransferError } from './errors.ts';
+import { permanent, TransferError, transient } from './errors.ts';
 import type { Session } from './session.ts';
 import { Store, type Credentials } from './store.ts';
 import { upload } from './upload.ts';
@@ -21,7 +23,7 @@ function read(file: string): string {
 }
 
 function readTask(): protocol.Task {
-  const task = protocol.decodeText(protocol.task, read(FILES.task));
+  const task = decodeJson(protocol.task, read(FILES.task));
   if (!task) throw permanent('InvalidTask', `${FILES.task} is not a task that this release understands`);
   return task;
 }
@@ -92,7 +94,7 @@ try {
   finish(await run(stopping.signal), 0);
 } catch (thrown) {
   const error: unknown = stopping.signal.aborted ? stopping.signal.reason : thrown;
-  const known = error instanceof TransferError ? error : transient('TransferFailed', textOf(error));
+  const known = error instanceof TransferError ? error : transient('TransferFailed', messageOf(error));
   const failure = { reason: known.reason, message: known.message.slice(0, MAX_FAILURE_LENGTH) };
   finish({ failure }, known.permanent ? EXIT_PERMANENT : 1);
 }

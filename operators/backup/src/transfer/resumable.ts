@@ -1,4 +1,5 @@
-import { Patience, permanent, textOf, TransferError, type Circumstances } from './errors.ts';
+import { messageOf } from '@keelson/reconcile-kit';
+import { Patience, permanent, TransferError, type Circumstances } from './errors.ts';
 
 /** Bytes that can be read from any offset. */
 export interface RangedSource {
@@ -39,7 +40,7 @@ export async function* readToEnd(
       }
     } catch (error) {
       if (error instanceof TransferError) throw error;
-      cause = textOf(error);
+      cause = messageOf(error);
     }
     if (offset === size) return;
     const message = `${name} ends after ${offset} of its ${size} bytes (${cause})`;

@@ -1,6 +1,7 @@
 import { S3ServiceException } from '@aws-sdk/client-s3';
+import { messageOf } from '@keelson/reconcile-kit';
 import type { StoreSettings } from '../format/protocol.ts';
-import { permanent, textOf, transient, TransferError } from './errors.ts';
+import { permanent, TransferError, transient } from './errors.ts';
 
 export const OBJECT_NOT_FOUND = 'ObjectNotFound';
 export const BUCKET_NOT_FOUND = 'BucketNotFound';
@@ -13,9 +14,9 @@ const UNTRUSTED = /certificate/;
 /** Says what went wrong in terms of the BackupStorageLocation's fields. */
 export function explainStoreError(error: unknown, action: string, { endpoint, bucket }: StoreSettings): TransferError {
   if (error instanceof TransferError) return error;
-  const said = `cannot ${action} in bucket ${bucket} at ${endpoint}: ${textOf(error).slice(0, 500)}`;
+  const said = `cannot ${action} in bucket ${bucket} at ${endpoint}: ${messageOf(error).slice(0, 500)}`;
   if (!(error instanceof S3ServiceException)) {
-    return UNTRUSTED.test(textOf(error))
+    return UNTRUSTED.test(messageOf(error))
       ? permanent('UntrustedEndpoint', `${said}; check the location's spec.endpoint and spec.caBundleConfigMapRef`)
       : transient('StoreUnreachable', `${said}; the endpoint must be reachable from pods of this namespace`);
   }

@@ -1,10 +1,10 @@
-import { timestamp } from '@keelson/api';
+import { decodeJson, timestamp } from '@keelson/api';
 import { manifestKeyIn, receiptKey } from '../format/layout.ts';
 import { manifestText, measurement, type Measurement, type UploadResult } from '../format/manifest.ts';
-import { decodeText, type Work } from '../format/protocol.ts';
+import type { Work } from '../format/protocol.ts';
+import { sum } from '../shared/sum.ts';
 import { CODECS } from './codecs.ts';
 import { uploadDisk } from './disk-upload.ts';
-import { sum } from '../shared/sum.ts';
 import { permanent } from './errors.ts';
 import { exportedDisk, type ExporterAccess } from './exporter.ts';
 import { MAX_DISK_BYTES } from './part-plan.ts';
@@ -51,7 +51,7 @@ export async function upload(
 }
 
 async function finishedEarlier(store: Store, key: string): Promise<Measurement | undefined> {
-  const receipt = decodeText(measurement, await store.readText(receiptKey(key), MAX_RECEIPT_BYTES));
+  const receipt = decodeJson(measurement, await store.readText(receiptKey(key), MAX_RECEIPT_BYTES));
   return receipt && (await store.open(key))?.size === receipt.sizeBytes ? receipt : undefined;
 }
 

@@ -1,9 +1,10 @@
 import { createHash, hash } from 'node:crypto';
+import { messageOf } from '@keelson/reconcile-kit';
 import { manifestKeyIn } from '../format/layout.ts';
 import { MAX_MANIFEST_BYTES, type StoredDisk } from '../format/manifest.ts';
 import { BACKUP_CORRUPT, type Work } from '../format/protocol.ts';
 import { sum } from '../shared/sum.ts';
-import { permanent, textOf, TransferError } from './errors.ts';
+import { permanent, TransferError } from './errors.ts';
 import { readToEnd } from './resumable.ts';
 import type { Session } from './session.ts';
 import { unpack } from './unpack.ts';
@@ -54,7 +55,7 @@ async function problemOf(
     } catch (error) {
       circumstances.signal.throwIfAborted();
       if (error instanceof TransferError) throw error;
-      return `cannot be unpacked: ${textOf(error)}`;
+      return `cannot be unpacked: ${messageOf(error)}`;
     }
     if (rawHash.digest('hex') !== disk.sha256) return 'unpacks to a disk with another SHA-256 than was recorded';
   } else for await (const chunk of chunks) note(chunk);

@@ -1,5 +1,5 @@
 import type * as ip from '@keelson/ip';
-import type { ObservedLink } from '@keelson/router';
+import { VXLAN_OVERHEAD, type ObservedLink } from '@keelson/router';
 import { MANAGEMENT_NIC } from '../pod-layout.ts';
 import type { Evpn, Replica } from './replica.ts';
 
@@ -8,7 +8,6 @@ import type { Evpn, Replica } from './replica.ts';
 const BRIDGE = 'br-evpn';
 export const VXLAN = 'vxlan-evpn';
 export const VXLAN_PORT = 4789;
-const VXLAN_OVERHEAD = 50;
 /** Marks the links that this file looks after. */
 const GROUP = 4244;
 

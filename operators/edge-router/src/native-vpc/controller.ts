@@ -1,9 +1,9 @@
 import { byAge, isDeleting, keyOf, OPERATOR_LABEL } from '@keelson/api';
 import { AZEdgeRouter, type VpcRoutes } from '@keelson/api/edge-router';
 import { Vpc } from '@keelson/api/kube-ovn';
-import { controller, ignoring, index, may, type Controller } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { controller, ignoring, index, may, nothingToDo, type Controller } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { isAdmin, type Settings } from '../settings.ts';
 import { mergePatch, ownedIn } from './merge.ts';
 
@@ -38,7 +38,7 @@ export function nativeVpcController(settings: Settings): Controller {
         TE.flatMap((patch) =>
           patch
             ? TE.asUnit(ctx.call((client) => ignoring([404], client.patch(Vpc, vpc.metadata, patch))))
-            : TE.right(undefined),
+            : nothingToDo,
         ),
       ),
   });

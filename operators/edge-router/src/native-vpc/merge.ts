@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { s, type TypeOf } from '@keelson/api';
+import { decodeJson, s, type TypeOf } from '@keelson/api';
 import type { VpcRoutes } from '@keelson/api/edge-router';
 import type { PolicyRoute, StaticRoute, Vpc } from '@keelson/api/kube-ovn';
-import * as E from 'fp-ts/lib/Either.js';
 
 /** A Vpc's entries have no field for an owner, so this lists ours. It is written together with them. */
 export const OWNED_ANNOTATION = 'edge-router.keelson.dev/owned';
@@ -13,8 +12,7 @@ type Owned = TypeOf<typeof owned>;
 const NOTHING: Owned = { routers: [], policyRoutes: [], staticRoutes: [], bfdPort: false };
 
 export function ownedIn({ metadata }: Vpc): Owned {
-  const json = E.tryCatch((): unknown => JSON.parse(metadata.annotations?.[OWNED_ANNOTATION] ?? '{}'), String);
-  return E.getOrElse(() => NOTHING)(E.flatMap(json, (value) => owned.decode(value)));
+  return decodeJson(owned, metadata.annotations?.[OWNED_ANNOTATION]) ?? NOTHING;
 }
 
 // What Kube-OVN takes for the same entry.

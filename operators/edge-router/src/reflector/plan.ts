@@ -1,20 +1,11 @@
 import type { Draft } from '@keelson/api';
-import { ConfigMap, type StatefulSet } from '@keelson/api/core';
+import { ConfigMap, INSTANCE_LABEL, NAME_LABEL, type StatefulSet } from '@keelson/api/core';
 import type { EVPNRouteReflector } from '@keelson/api/edge-router';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import * as ip from '@keelson/ip';
 import { invalidSpec, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import {
-  apart,
-  disruptionBudgetOf,
-  frrContainer,
-  frrVolumes,
-  INSTANCE_LABEL,
-  NAME_LABEL,
-  statefulSetOf,
-  watcherContainer,
-} from '../frr-pod.ts';
+import { apart, disruptionBudgetOf, frrContainer, frrVolumes, statefulSetOf, watcherContainer } from '../frr-pod.ts';
 import { reflectorConfigKey } from '../pod-layout.ts';
 import { addressOf, cidrsOf, outermost } from '../prefixes.ts';
 import { render } from '../render.ts';

@@ -1,7 +1,7 @@
 import type { SkippedVpc } from '@keelson/api/edge-router';
 import * as ip from '@keelson/ip';
 import { digest } from '@keelson/reconcile-kit';
-import { MAX_INTERFACE_NAME } from '@keelson/router';
+import { freeNumbers, MAX_INTERFACE_NAME } from '@keelson/router';
 import { FIRST_VPC_NIC } from '../pod-layout.ts';
 import { PrefixSet } from '../prefixes.ts';
 
@@ -55,16 +55,6 @@ export function vrfOf({ name, slot }: Allocation): string {
   return `vrf${slot}-${name.replaceAll('.', '-')}`.slice(0, MAX_INTERFACE_NAME);
 }
 
-/** Hands out the lowest numbers that are not taken. */
-function counter(first: number, taken: Iterable<number | undefined>): () => number {
-  const used = new Set(taken);
-  let next = first;
-  return () => {
-    while (used.has(next)) next++;
-    return next++;
-  };
-}
-
 /** Hands out the lowest block that is free on this router and in the VPC. */
 function blockSource(
   pool: ip.Cidr,
@@ -111,11 +101,11 @@ export interface Allocated<C> {
 export function allocate<C extends Claimant>(claimants: readonly C[], supply: Supply<C>): Allocated<C> {
   const { pool, held } = supply;
   const earlier = new Map(held.map((allocation) => [identity(allocation), allocation]));
-  const nextSlot = counter(
+  const nextSlot = freeNumbers(
     1,
     held.map(({ slot }) => slot),
   );
-  const nextNIC = counter(
+  const nextNIC = freeNumbers(
     FIRST_VPC_NIC,
     held.flatMap(({ transitNIC, externalNIC }) => [transitNIC, externalNIC]),
   );

@@ -5,6 +5,7 @@ import {
   byName,
   listed,
   messageOf,
+  nothingToDo,
   OWN_NAMESPACE,
   secretText,
   waiting,
@@ -13,8 +14,8 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { syncSessions, type SessionsWanted, type Synced } from '../northbound/bfd-sessions.ts';
 import { transactAt, type Credentials } from '../northbound/ovsdb.ts';
 import type { Settings } from '../settings.ts';
@@ -34,7 +35,7 @@ type Ctx = Context<AZEdgeRouter>;
 
 const credentialsOf = (ctx: Ctx, { northboundSecret: name }: Settings): Step<Credentials | undefined> =>
   name === ''
-    ? TE.right(undefined)
+    ? nothingToDo
     : pipe(
         ctx.require(northboundSecret, name, ctx.operatorNamespace),
         TE.map((secret) => ({
@@ -129,13 +130,13 @@ export async function tendBfd(
 }
 
 export function removeBfd(router: AZEdgeRouter, ctx: Ctx, settings: Settings): Step<unknown> {
-  if (!mayHaveSessions(router, settings)) return TE.right(undefined);
+  if (!mayHaveSessions(router, settings)) return nothingToDo;
   const giveUpLate = (failure: Failure): Step<unknown> => {
     if (Date.now() - Date.parse(router.metadata.deletionTimestamp ?? '') < ABANDON_AFTER_MS) {
       return TE.left({ ...failure, afterMs: RECHECK_MS });
     }
     ctx.event('Warning', 'BFDSessionsAbandoned', `rows may be left in OVN's BFD table: ${failure.message}`);
-    return TE.right(undefined);
+    return nothingToDo;
   };
   return pipe(sync(router, [], ctx, settings), TE.orElseW(giveUpLate));
 }

@@ -1,4 +1,4 @@
-import { isDeleting, keyOf } from '@keelson/api';
+import { isDeleting, keyOf, type KubeObject } from '@keelson/api';
 import { ConfigMap, Pod, PodDisruptionBudget, Role, RoleBinding, ServiceAccount, StatefulSet } from '@keelson/api/core';
 import { AZEdgeRouter } from '@keelson/api/edge-router';
 import * as kubeOvn from '@keelson/api/kube-ovn';
@@ -8,8 +8,8 @@ import {
   controller,
   ifNotInstalled,
   ignoring,
-  listed,
   may,
+  untilNone,
   waiting,
   type Context,
   type Controller,
@@ -18,8 +18,8 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { whenRolledOut } from '../frr-pod.ts';
 import { vpcsByRouter } from '../native-vpc/controller.ts';
 import { requireAdmin, type Settings } from '../settings.ts';
@@ -128,24 +128,21 @@ function act(router: AZEdgeRouter, plan: Plan, ctx: Ctx, settings: Settings): St
   };
 }
 
-const untilNone = (
-  what: string,
-  objects: readonly { readonly metadata: { readonly name: string } }[],
-): E.Either<Failure, void> =>
-  objects.length === 0
-    ? E.right(undefined)
-    : E.left(waiting('Deleting', `waiting for ${what} ${listed(objects.map(({ metadata }) => metadata.name))}`));
+function untilGone(what: string, objects: readonly KubeObject[]): Step<void> {
+  const names = objects.map(({ metadata }) => metadata.name);
+  return untilNone(names, (shown) => waiting('Deleting', `waiting for ${what} ${shown}`));
+}
 
 /** Routes go first, then the pods, and last the links that the pods hold addresses in. */
 const finalize = (router: AZEdgeRouter, ctx: Ctx, settings: Settings): Step<unknown> =>
   pipe(
     TE.fromIO(() => ctx.setStatus({ vpcRoutes: undefined, learnedBGPRoutes: undefined })),
     TE.flatMap(() => pipe(ctx.lookup(vpcsByRouter, keyOf(router.metadata)), ifNotInstalled([]))),
-    TE.flatMapEither((vpcs) => untilNone('its routes to leave', vpcs)),
+    TE.flatMap((vpcs) => untilGone('its routes to leave', vpcs)),
     TE.flatMap(() => removeBfd(router, ctx, settings)),
     TE.flatMap(() => ctx.children.teardown(StatefulSet)),
     TE.flatMap(() => podsOf(router, ctx)),
-    TE.flatMapEither((pods) => untilNone('the end of', pods)),
+    TE.flatMap((pods) => untilGone('the end of', pods)),
   );
 
 export const routerController = (settings: Settings): Controller =>

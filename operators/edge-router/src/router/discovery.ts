@@ -11,8 +11,7 @@ import {
 } from '@keelson/api/edge-router';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import type { VPC } from '@keelson/api/network';
-import { digest } from '@keelson/reconcile-kit';
-import { sortedBy } from '../sorting.ts';
+import { digest, sortedBy } from '@keelson/reconcile-kit';
 import { Annotations } from './annotations.ts';
 import type { World } from './world.ts';
 

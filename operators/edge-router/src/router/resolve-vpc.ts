@@ -9,6 +9,7 @@ import {
 } from '@keelson/api/edge-router';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import type { Parsed } from '@keelson/ip';
+import { unlessEmpty } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
 import { nicName, tableOf } from '../pod-layout.ts';
 import { parseIPv4Cidr } from '../prefixes.ts';
@@ -120,7 +121,7 @@ function fabricOf(
   const field = `spec.perVRFTransit.vpcVLANs[${candidate.reference}].acceptPrefixes`;
   return E.flatMap(fabricPrefixesOf(entry, candidate.annotations), (own) => {
     const accepted = own ? usablePrefixes(own, field, facts.specMistakes) : facts.acceptPrefixes;
-    const acceptPrefixes = accepted.length > 0 ? accepted : undefined;
+    const acceptPrefixes = unlessEmpty(accepted);
     const withList = (vlan: ExternalVLAN | undefined): Partial<ResolvedVpc> => ({
       acceptPrefixes,
       externalVLAN: vlan && { ...vlan, acceptPrefixes },

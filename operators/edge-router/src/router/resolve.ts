@@ -1,4 +1,5 @@
 import { keyOf } from '@keelson/api';
+import { isPodReady } from '@keelson/api/core';
 import {
   replicasOf,
   type AZEdgeRouter,
@@ -7,9 +8,9 @@ import {
   type Routing,
   type SkippedVpc,
 } from '@keelson/api/edge-router';
+import { sortedBy, unlessEmpty } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
 import { cidrOf } from '../prefixes.ts';
-import { sortedBy } from '../sorting.ts';
 import { allocate, capacityOf, type Allocated } from './allocation.ts';
 import { withPublishedSubnets, withUniqueAddresses } from './contested.ts';
 import { discover, normalReference, peersOf, type Candidate } from './discovery.ts';
@@ -21,7 +22,7 @@ import { clashesWithPool, specWarnings } from './spec-warnings.ts';
 import { heldBy } from './transit.ts';
 import { vlanRequestOf } from './vlan-request.ts';
 import { Mistakes, usablePrefixes } from './vpc-settings.ts';
-import { isPodReady, type World } from './world.ts';
+import type { World } from './world.ts';
 
 /** Tenants can have any number of VPCs selected. */
 const MAX_SKIPPED_SHOWN = 100;
@@ -147,7 +148,6 @@ export function resolve(router: AZEdgeRouter, world: World): Resolution {
   );
 
   const skipped = sortedBy([...discovered.skipped, ...refused], ({ vpc }) => vpc);
-  const unlessEmpty = <A>(items: readonly A[]): readonly A[] | undefined => (items.length > 0 ? items : undefined);
   return {
     status: {
       routing: routingOf(router, replicas),

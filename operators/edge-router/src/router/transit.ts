@@ -1,8 +1,7 @@
-import { s, type Draft } from '@keelson/api';
+import { decodeJson, s, type Draft } from '@keelson/api';
 import type { AZEdgeRouter, ResolvedVpc } from '@keelson/api/edge-router';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
-import * as E from 'fp-ts/lib/Either.js';
 import { FIRST_VPC_NIC, slotOf } from '../pod-layout.ts';
 import { cidrOf } from '../prefixes.ts';
 import { ipv4Cidr } from '../subnets.ts';
@@ -30,11 +29,10 @@ const allocationOf = (vpc: ResolvedVpc): Allocation => ({
 });
 
 function recordedIn({ metadata, spec }: kubeOvn.Subnet): Allocation[] {
-  const json = E.tryCatch((): unknown => JSON.parse(metadata.annotations?.[ALLOCATION_ANNOTATION] ?? ''), String);
-  const record = E.flatMap(json, (value) => recorded.decode(value));
+  const record = decodeJson(recorded, metadata.annotations?.[ALLOCATION_ANNOTATION]);
   const block = ipv4Cidr(spec.cidrBlock);
-  if (E.isLeft(record) || !block || !spec.vpc) return [];
-  const { name, slot, transitNIC, externalNIC } = record.right;
+  if (!record || !block || !spec.vpc) return [];
+  const { name, slot, transitNIC, externalNIC } = record;
   return [{ name, slot, transitNIC, externalNIC, block, logicalRouter: spec.vpc, transitSubnet: metadata.name }];
 }
 

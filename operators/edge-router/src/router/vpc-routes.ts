@@ -1,14 +1,19 @@
-import type { Pod } from '@keelson/api/core';
-import type { AZEdgeRouter, LearnedRoute, ResolvedVpc, RouterStatus, VpcRoutes } from '@keelson/api/edge-router';
+import { isPodReady, type Pod } from '@keelson/api/core';
+import {
+  type AZEdgeRouter,
+  type LearnedRoute,
+  type ResolvedVpc,
+  type RouterStatus,
+  type VpcRoutes,
+} from '@keelson/api/edge-router';
 import * as ip from '@keelson/ip';
+import { sortedBy } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
 import { foreignStaticRoutes } from '../native-vpc/merge.ts';
-import { ordinalOf } from '../pod-layout.ts';
+import { ordinalOf, routeKey } from '../pod-layout.ts';
 import { addressOf, cidrOf, cidrsOf, parseIPv4CidrOrAddress } from '../prefixes.ts';
-import { routeKey, sortedBy } from '../sorting.ts';
 import { bfdPortIP } from './resolve-vpc.ts';
 import type { Resolution } from './resolve.ts';
-import { isPodReady } from './world.ts';
 
 // Kube-OVN's priorities, where higher wins. A VPC's own policies are all above these.
 export const EGRESS_PRIORITY = 100;

@@ -1,6 +1,8 @@
 import type { Draft, StringMap } from '@keelson/api';
 import {
   ConfigMap,
+  INSTANCE_LABEL,
+  NAME_LABEL,
   Role,
   RoleBinding,
   ServiceAccount,
@@ -16,8 +18,6 @@ import {
   disruptionBudgetOf,
   frrContainer,
   frrVolumes,
-  INSTANCE_LABEL,
-  NAME_LABEL,
   statefulSetOf,
   watcherContainer,
 } from '../frr-pod.ts';

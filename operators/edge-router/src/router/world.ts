@@ -1,13 +1,12 @@
 import { isDeleting, type KubeObject } from '@keelson/api';
-import { Pod, StatefulSet } from '@keelson/api/core';
+import { INSTANCE_LABEL, NAME_LABEL, Pod, StatefulSet } from '@keelson/api/core';
 import { AZEdgeRouter, EVPNPolicy, EVPNRouteReflector } from '@keelson/api/edge-router';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
 import { VPC, type Subnet, type UnderlaySubnet } from '@keelson/api/network';
 import { ifNotInstalled, watched, type Context, type Readable, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { INSTANCE_LABEL, NAME_LABEL } from '../frr-pod.ts';
+import { pipe } from 'fp-ts/lib/function.js';
 import { isAdmin, type Settings } from '../settings.ts';
 import { ovnSubnets, underlaySubnets, wrapperSubnets } from '../sources.ts';
 
@@ -50,10 +49,6 @@ export const podsOf = ({ metadata }: AZEdgeRouter, ctx: Context<AZEdgeRouter>): 
     ctx.list(routerPods, metadata.namespace),
     TE.map((pods) => pods.filter((pod) => pod.metadata.labels?.[INSTANCE_LABEL] === metadata.name)),
   );
-
-export const isPodReady = (pod: Pod): boolean =>
-  !isDeleting(pod) &&
-  (pod.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false);
 
 export function observe(router: AZEdgeRouter, ctx: Context<AZEdgeRouter>, settings: Settings): Step<World> {
   const { metadata, spec } = router;

@@ -1,9 +1,9 @@
-import { isDeleting, ownerId, ownerIdOf, type Kind, type NamespacedObject } from '@keelson/api';
+import { isDeleting, ownerId, ownerIdOf, ownerOf, type Kind, type NamespacedObject } from '@keelson/api';
 import { Role, RoleBinding } from '@keelson/api/core';
 import { KubeVRoleBinding } from '@keelson/api/iam';
-import { controller, may, watched, type Controller } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { controller, may, nothingToDo, watched, type Controller } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { BINDING_LABELS } from './plan.ts';
 
 function leftoverController(kind: Kind<NamespacedObject>): Controller {
@@ -18,14 +18,12 @@ function leftoverController(kind: Kind<NamespacedObject>): Controller {
     uses: [may(['delete'], kind)],
     reconcile: (compiled, ctx) => {
       const { namespace } = compiled.metadata;
-      const name = ownerIdOf(compiled)?.split('/').at(-1) ?? '';
-      if (ownerIdOf(compiled) !== ownerId(KubeVRoleBinding, { namespace, name })) return TE.right(undefined);
+      const name = ownerOf(compiled)?.name ?? '';
+      if (ownerIdOf(compiled) !== ownerId(KubeVRoleBinding, { namespace, name })) return nothingToDo;
       return pipe(
         ctx.get(KubeVRoleBinding, name),
         TE.flatMap((owner) =>
-          owner && !isDeleting(owner)
-            ? TE.right(undefined)
-            : ctx.call((client) => client.delete(kind, compiled.metadata)),
+          owner && !isDeleting(owner) ? nothingToDo : ctx.call((client) => client.delete(kind, compiled.metadata)),
         ),
       );
     },

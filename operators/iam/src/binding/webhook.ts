@@ -1,4 +1,4 @@
-import { isDeleting, PAUSE_ANNOTATION, type FieldError } from '@keelson/api';
+import { isDeleting, isPaused, PAUSE_ANNOTATION, type FieldError } from '@keelson/api';
 import { KubeVRole, KubeVRoleBinding } from '@keelson/api/iam';
 import { may, validating, type Admission, type Runtime } from '@keelson/reconcile-kit';
 import { accessOf, WHOLE_CATALOGUE } from '../role/access.ts';
@@ -30,8 +30,8 @@ async function checkGrant(
   return [{ field: 'spec.roleRef', message }];
 }
 
-function checkPause({ metadata }: KubeVRoleBinding): FieldError[] {
-  if (metadata.annotations?.[PAUSE_ANNOTATION] !== 'true') return [];
+function checkPause(binding: KubeVRoleBinding): FieldError[] {
+  if (!isPaused(binding)) return [];
   const message = 'must be removed: a paused binding would keep its access after its role or User lost it';
   return [{ field: `metadata.annotations[${PAUSE_ANNOTATION}]`, message }];
 }

@@ -7,13 +7,14 @@ import {
   controller,
   invalid,
   invalidSpec,
+  nothingToDo,
   secretText,
   waiting,
   type Reader,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 
 const GCS_SECRET_KEYS = ['credentials.json'];
 
@@ -25,7 +26,7 @@ function checkCredentials(reader: Reader, name: string, keys: readonly string[])
       if (!secret) return TE.left(waiting('SecretNotFound', `spec.credentials: Secret ${name} does not exist; ${fix}`));
       const missing = keys.filter((key) => secretText(secret, key) === undefined);
       return missing.length === 0
-        ? TE.right(undefined)
+        ? nothingToDo
         : TE.left(invalid('SecretIncomplete', `spec.credentials: Secret ${name} lacks ${missing.join(' and ')}`));
     }),
   );
@@ -52,7 +53,7 @@ export const imageController = controller(Image, {
       TE.flatMap((source) => {
         ctx.setStatus({ source });
         if (source.pvc) return checkClaim(ctx, source.pvc);
-        if (!spec.credentials) return TE.right(undefined);
+        if (!spec.credentials) return nothingToDo;
         return checkCredentials(ctx, spec.credentials, source.gcs ? GCS_SECRET_KEYS : CDI_SECRET_KEYS);
       }),
       TE.asUnit,

@@ -1,8 +1,8 @@
 import { Event, Namespace } from '@keelson/api/core';
 import { Organization, Project } from '@keelson/api/iam';
-import { controller, invalid, listed, waiting, type Controller } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { controller, invalid, untilNone, waiting, type Controller } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { organizationOwning } from '../project/namespace.ts';
 import { applyGrant, grantChildren, mayGrant, READ, WRITE, type Grant } from '../rbac.ts';
 import type { Naming } from '../user/identity.ts';
@@ -45,10 +45,10 @@ export function organizationController(naming: Naming): Controller {
       pipe(
         ctx.list(Project, metadata.namespace),
         TE.map((projects) => projects.map((project) => project.metadata.name).sort()),
-        TE.filterOrElse(
-          (names) => names.length === 0,
-          (names) =>
-            waiting('ProjectsRemain', `the Organization stays until its Projects are deleted: ${listed(names)}`),
+        TE.flatMap((names) =>
+          untilNone(names, (shown) =>
+            waiting('ProjectsRemain', `the Organization stays until its Projects are deleted: ${shown}`),
+          ),
         ),
       ),
   });

@@ -1,9 +1,9 @@
 import type { Draft } from '@keelson/api';
 import { Namespace } from '@keelson/api/core';
 import { Organization, Project, projectNamespaceOf } from '@keelson/api/iam';
-import { allOf, index, invalid, NAME_TAKEN, type Context, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, index, invalid, NAME_TAKEN, nothingToDo, type Context, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { isNamespaceOf, organizationOwning } from './namespace.ts';
 import { claimSlot, type Occupancy } from './slots.ts';
 
@@ -78,7 +78,7 @@ export function admit(
           awaitSlot(project, limit, ctx),
           // A new namespace holds nothing that trusts an earlier key pair, so it gets a new one.
           TE.tapIO(() => () => ctx.setStatus({ sshPublicKey: undefined })),
-          TE.flatMap(() => (project.status?.sshPublicKey === undefined ? TE.right(undefined) : ctx.saveStatus())),
+          TE.flatMap(() => (project.status?.sshPublicKey === undefined ? nothingToDo : ctx.saveStatus())),
           TE.flatMap(() => occupy),
           TE.as({ isNew: true }),
         ),

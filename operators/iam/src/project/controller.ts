@@ -1,4 +1,4 @@
-import { conditionOf, type Condition, type Conditioned, type KubeObject } from '@keelson/api';
+import { falseCondition, type Condition, type Conditioned, type KubeObject } from '@keelson/api';
 import { Namespace, ResourceQuota, Secret } from '@keelson/api/core';
 import { Organization, Project, projectNamespaceOf } from '@keelson/api/iam';
 import { EIp, Subnet, VPC } from '@keelson/api/network';
@@ -12,8 +12,8 @@ import {
   type Done,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { applyGrant, grantChildren, mayGrant } from '../rbac.ts';
 import type { Settings } from '../settings.ts';
 import { planAdminGrant } from './admin-role.ts';
@@ -32,8 +32,7 @@ function namespaceBlockers({ status }: Namespace): string | undefined {
 }
 
 function wrapperBlockers(wrapper: KubeObject & Conditioned<Condition>): string | undefined {
-  const ready = conditionOf(wrapper, 'Ready');
-  return ready?.status === 'False' ? ready.message : undefined;
+  return falseCondition(wrapper, 'Ready')?.message;
 }
 
 const wrapper = { lifetime: 'owner', heldBy: wrapperBlockers } as const;

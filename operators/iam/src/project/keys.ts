@@ -1,9 +1,9 @@
 import { Secret } from '@keelson/api/core';
 import { parseSshPublicKey, projectNamespaceOf, type Project } from '@keelson/api/iam';
-import { secretData, secretText, type Context, type Step } from '@keelson/reconcile-kit';
+import { nothingToDo, secretData, secretText, type Context, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { generateSshKeyPair } from './key-pair.ts';
 
 const KEY_PAIR = 'ssh-keypair-default';
@@ -50,7 +50,7 @@ export function provideKeys(project: Project, recorded: string | undefined, ctx:
       const publicKey = found ?? recorded;
       report(found !== undefined, ctx);
       ctx.setStatus({ sshPublicKey: publicKey });
-      if (publicKey === undefined) return TE.right(undefined);
+      if (publicKey === undefined) return nothingToDo;
       // Only this one value is ours. Users may add theirs beside it.
       const data = secretData({ admin: `${publicKey}\n` });
       return ctx.children.apply(Secret.draft({ metadata: { name: AUTHORIZED_KEYS }, data }));

@@ -1,4 +1,4 @@
-import { ownerId, ownerIdOf, qualifiedName, type Draft } from '@keelson/api';
+import { isOwnedByKind, ownerId, ownerIdOf, ownerOf, quantitiesAsText, type Draft } from '@keelson/api';
 import { Namespace, ResourceQuota } from '@keelson/api/core';
 import { Project, projectNamespaceOf } from '@keelson/api/iam';
 import { PROJECT_LABEL } from '@keelson/api/network';
@@ -24,9 +24,8 @@ export function planNamespace(
 }
 
 export function planQuota({ projectQuota }: Pick<Settings, 'projectQuota'>): Draft<ResourceQuota>[] {
-  const hard = Object.entries(projectQuota).map(([resource, amount]) => [resource, String(amount)] as const);
-  if (hard.length === 0) return [];
-  return [ResourceQuota.draft({ metadata: { name: 'project' }, spec: { hard: Object.fromEntries(hard) } })];
+  if (Object.keys(projectQuota).length === 0) return [];
+  return [ResourceQuota.draft({ metadata: { name: 'project' }, spec: { hard: quantitiesAsText(projectQuota) } })];
 }
 
 export function isNamespaceOf(project: Project, namespace: Namespace): boolean {
@@ -35,6 +34,5 @@ export function isNamespaceOf(project: Project, namespace: Namespace): boolean {
 
 /** The organization of the Project that made this namespace, if one did. */
 export function organizationOwning(namespace: Namespace): string | undefined {
-  const [kind, organization] = ownerIdOf(namespace)?.split('/') ?? [];
-  return kind === qualifiedName(Project) ? organization : undefined;
+  return isOwnedByKind(namespace, Project) ? ownerOf(namespace)?.namespace : undefined;
 }

@@ -1,4 +1,4 @@
-import { conditionOf, isDeleting, isReady, type BodyOf } from '@keelson/api';
+import { isConditionTrue, isDeleting, isReady, type BodyOf } from '@keelson/api';
 import type { Project } from '@keelson/api/iam';
 import {
   DEFAULT_GATEWAY_EIP,
@@ -20,8 +20,8 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 
 const metadata = { name: PROJECT_NETWORK_NAME };
 const VPC_SPEC = { defaultSubnet: PROJECT_NETWORK_NAME, egress: { eipRef: DEFAULT_GATEWAY_EIP } };
@@ -40,7 +40,7 @@ function explainAbsence(failure: Failure): Failure {
 /** A pod keeps the network that it starts on, so none may start before the subnet takes the namespace's pods. */
 export function mustHoldPods(ctx: Context<Project>): Step<boolean> {
   const takesPods = (subnet: Subnet): boolean =>
-    !isDeleting(subnet) && (isReady(subnet) || conditionOf(subnet, NAMESPACE_DEFAULT_READY)?.status === 'True');
+    !isDeleting(subnet) && (isReady(subnet) || isConditionTrue(subnet, NAMESPACE_DEFAULT_READY));
   return pipe(
     ctx.children.list(Subnet),
     TE.map((subnets) => !subnets.some(takesPods)),

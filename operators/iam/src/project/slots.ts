@@ -1,4 +1,4 @@
-import { byAge, isDeleting, PAUSE_ANNOTATION } from '@keelson/api';
+import { byAge, isDeleting, isPaused } from '@keelson/api';
 import { Project, projectNamespaceOf } from '@keelson/api/iam';
 import { listed, waiting, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
@@ -14,8 +14,7 @@ export interface Occupancy {
 
 /** A Project that could not take a slot must not keep a younger one waiting. */
 function isEligible(project: Project): boolean {
-  const paused = project.metadata.annotations?.[PAUSE_ANNOTATION] === 'true';
-  return !paused && !isDeleting(project) && Project.check(project).length === 0;
+  return !isPaused(project) && !isDeleting(project) && Project.check(project).length === 0;
 }
 
 /** Free slots go to the oldest Projects. */

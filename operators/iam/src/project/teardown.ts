@@ -5,15 +5,16 @@ import { EIp, FIp, Subnet, VPC } from '@keelson/api/network';
 import {
   ifNotInstalled,
   ignoring,
-  listed,
   may,
+  nothingToDo,
   undecoded,
+  untilNone,
   waiting,
   type Context,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { isNamespaceOf } from './namespace.ts';
 
 export const teardownNeeds = [may(['list'], Pod), may(['list', 'delete'], FIp)];
@@ -30,18 +31,14 @@ function listAll(kind: Kind, namespace: string, ctx: Context<Project>): Step<rea
   return ctx.call(async (client) => (await ignoring([404], client.list(undecoded(kind), { namespace }))) ?? []);
 }
 
-const untilNone =
+const untilGone =
   (reason: string) =>
   (left: readonly KubeObject[]): Step<void> =>
-    left.length === 0
-      ? TE.right(undefined)
-      : TE.left(waiting(reason, `waiting for the removal of ${listed(left.map(describe))}`, RECHECK_MS));
+    untilNone(left.map(describe), (shown) => waiting(reason, `waiting for the removal of ${shown}`, RECHECK_MS));
 
 /** A terminating namespace takes no new object, and Kubernetes removes its workloads of every kind, pods first. */
 function closeNamespace(namespace: Namespace, ctx: Context<Project>): Step<void> {
-  return isDeleting(namespace)
-    ? TE.right(undefined)
-    : ctx.call((client) => client.delete(Namespace, namespace.metadata));
+  return isDeleting(namespace) ? nothingToDo : ctx.call((client) => client.delete(Namespace, namespace.metadata));
 }
 
 function removeFloatingIps(namespace: string, ctx: Context<Project>): Step<void> {
@@ -52,7 +49,7 @@ function removeFloatingIps(namespace: string, ctx: Context<Project>): Step<void>
         for (const fip of fips) if (!isDeleting(fip)) await client.delete(FIp, fip.metadata);
       }),
     ),
-    TE.flatMap(untilNone('WaitingForFloatingIPs')),
+    TE.flatMap(untilGone('WaitingForFloatingIPs')),
   );
 }
 
@@ -78,7 +75,7 @@ export function tearDown(project: Project, ctx: Context<Project>): Step<unknown>
   const empty = (namespace: Namespace): Step<unknown> =>
     pipe(
       closeNamespace(namespace, ctx),
-      TE.flatMap(() => pipe(listAll(Pod, name, ctx), TE.flatMap(untilNone('WaitingForWorkloads')))),
+      TE.flatMap(() => pipe(listAll(Pod, name, ctx), TE.flatMap(untilGone('WaitingForWorkloads')))),
       TE.flatMap(() => removeFloatingIps(name, ctx)),
       TE.flatMap(() => withdrawEgressAndDns(ctx)),
       TE.flatMap(() => children.teardown(EIp)),
@@ -90,8 +87,6 @@ export function tearDown(project: Project, ctx: Context<Project>): Step<unknown>
     );
   return pipe(
     ctx.get(Namespace, name),
-    TE.flatMap((namespace) =>
-      namespace && isNamespaceOf(project, namespace) ? empty(namespace) : TE.right(undefined),
-    ),
+    TE.flatMap((namespace) => (namespace && isNamespaceOf(project, namespace) ? empty(namespace) : nothingToDo)),
   );
 }

@@ -1,3 +1,4 @@
+import { KUBE_DC, VIRTUALIZATION } from '@keelson/api';
 import type { PolicyRule } from '@keelson/api/core';
 import { selectionOf, type RoleResource, type RoleRule, type RoleVerb } from '@keelson/api/iam';
 import { READ, WRITE } from '../rbac.ts';
@@ -9,7 +10,7 @@ export interface Access {
   readonly verb: string;
 }
 
-const KEELSON = 'virtualization.k8c.io';
+const KEELSON = VIRTUALIZATION.group;
 const KUBEVIRT = 'kubevirt.io';
 const KUBEVIRT_ACTIONS = 'subresources.kubevirt.io';
 
@@ -29,8 +30,8 @@ const API_GROUPS: Record<RoleResource, string> = {
   securitygroups: KEELSON,
   natgateways: KEELSON,
   elasticips: KEELSON,
-  eips: 'kube-dc.com',
-  fips: 'kube-dc.com',
+  eips: KUBE_DC.group,
+  fips: KUBE_DC.group,
   services: '',
   networkpolicies: 'networking.k8s.io',
   sshkeys: KEELSON,

@@ -1,4 +1,4 @@
-import type { FieldError, KubeObject } from '@keelson/api';
+import { ownerOf, type FieldError, type KubeObject } from '@keelson/api';
 import { Namespace } from '@keelson/api/core';
 import * as ovn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
@@ -7,6 +7,7 @@ import { quote } from '@keelson/ip';
 import {
   allOf,
   ifNotInstalled,
+  nothingToDo,
   watched,
   type Findings,
   type Reader,
@@ -14,11 +15,9 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { ownerOf } from '../shared/owners.ts';
+import { pipe } from 'fp-ts/lib/function.js';
 import { allSubnets, foreignVpcs, onDemand, ours } from '../shared/sources.ts';
-import { done } from '../shared/steps.ts';
 import type { Mention } from './mentions.ts';
 
 const groups = watched(ovn.SecurityGroup, { trim: (group) => ({ ...group, spec: {}, status: undefined }) });
@@ -88,7 +87,7 @@ function examine(reader: Reader, mention: Mention, tenant: Tenant): Step<Standin
       );
     case 'NetworkAttachmentDefinition':
       return pipe(
-        mention.namespace === tenant.namespace ? done : get(definitions, mention.name, mention.namespace),
+        mention.namespace === tenant.namespace ? nothingToDo : get(definitions, mention.name, mention.namespace),
         TE.map((found) =>
           mention.namespace === tenant.namespace || (found && isSharedWith(found, tenant.namespace))
             ? 'allowed'

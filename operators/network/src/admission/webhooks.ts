@@ -1,4 +1,4 @@
-import type { Kind, NamespacedObject } from '@keelson/api';
+import { parseJson, type Kind, type NamespacedObject } from '@keelson/api';
 import { Pod, Service } from '@keelson/api/core';
 import { VirtualMachine, VirtualMachineInstance, type InstanceSpec } from '@keelson/api/kubevirt';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
@@ -62,7 +62,7 @@ function inNetworks(path: string, spec: InstanceSpec | undefined, namespace: str
 
 /** Kube-OVN plugs an interface into the subnet of whatever provider the definition names. */
 function judgeDefinition({ spec }: NetworkAttachmentDefinition, namespace: string): Findings {
-  const config = E.tryCatch((): unknown => JSON.parse(spec.config || '{}'), String);
+  const config = parseJson(spec.config || '{}');
   if (E.isLeft(config)) return { errors: [{ field: 'spec.config', message: 'must be JSON' }] };
   const foreign = providersIn(config.right).filter(
     (provider) => provider !== 'ovn' && provider.split('.')[1] !== namespace,

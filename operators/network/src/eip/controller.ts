@@ -1,8 +1,17 @@
 import * as ovn from '@keelson/api/kube-ovn';
 import { EIp, FIp, VPC } from '@keelson/api/network';
-import { allOf, controller, waiting, type Context, type Controller, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  allOf,
+  controller,
+  nothingToDo,
+  unless,
+  waiting,
+  type Context,
+  type Controller,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { services } from '../load-balancer/binding.ts';
 import { routerNetworks, type Settings } from '../settings.ts';
 import { ADDRESS_LIMIT_READS, addressPool, withinAddressLimit } from '../shared/address-limit.ts';
@@ -10,7 +19,6 @@ import { existing, untilUnused } from '../shared/owners.ts';
 import { waitingForKubeOvn } from '../shared/readiness.ts';
 import { candidateNames, claimChild, type NameRules } from '../shared/real-names.ts';
 import { allSubnets, DNAT_BY_EIP, FIPS_BY_EIP, SNAT_BY_EIP } from '../shared/sources.ts';
-import { done, unless } from '../shared/steps.ts';
 import { claimsOn } from './claims.ts';
 import { decideOwners, makerOf, ownershipType, type Claim } from './ownership.ts';
 import { ROUTER_PORT_TYPE, routerPortName, untilRouterLeft } from './router-port.ts';
@@ -104,7 +112,7 @@ function applyAddress(ctx: Ctx, eip: EIp, settings: Settings): Step<ovn.OvnEip> 
         type: live?.spec.type ?? (ownNames.includes(name) ? 'nat' : ROUTER_PORT_TYPE),
       };
       return pipe(
-        live ? done : mayAllocate,
+        live ? nothingToDo : mayAllocate,
         TE.flatMap(() =>
           ctx.children.apply(
             ovn.OvnEip.draft({ metadata: { name, labels, annotations: { [CREATED_BY_ANNOTATION]: mark } }, spec }),

@@ -1,7 +1,6 @@
-import { byAge, type KubeObject, type NamespacedObject } from '@keelson/api';
+import { byAge, isOwnedByKind, ownerOf, type KubeObject, type NamespacedObject } from '@keelson/api';
 import { Service } from '@keelson/api/core';
 import { FIp, type EIp, type EIpOwner, type ExternalNetworkType } from '@keelson/api/network';
-import { isOwnedByKind, ownerOf } from '../shared/owners.ts';
 
 /** The EIp that an object asks for. */
 export interface Binding {

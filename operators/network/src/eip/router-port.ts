@@ -1,14 +1,13 @@
-import { byAge, isDeleting, keyOf } from '@keelson/api';
+import { byAge, isDeleting, keyOf, ownerOf } from '@keelson/api';
 import { Namespace } from '@keelson/api/core';
 import * as ovn from '@keelson/api/kube-ovn';
 import { DEFAULT_GATEWAY_EIP, isProjectNamespace, PROJECT_NETWORK_NAME, type EIp } from '@keelson/api/network';
-import { allOf, index, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, index, nothingToDo, unless, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { describe, find, ownerOf, WAITING_FOR_DEPENDENTS } from '../shared/owners.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { describe, find, WAITING_FOR_DEPENDENTS } from '../shared/owners.ts';
 import { childOf, EIPS, resolve, VPCS } from '../shared/references.ts';
 import { ours } from '../shared/sources.ts';
-import { done, unless } from '../shared/steps.ts';
 import { VPCS_BY_EIP } from './claims.ts';
 
 // When a Vpc joins an external subnet, Kube-OVN gives the router's port the OvnEip `<vpc>-<subnet>`, whoever made it,
@@ -29,7 +28,7 @@ export function routerPortName(reader: Reader, { metadata }: EIp, network: strin
     TE.flatMap(([users, home]) => {
       const isProjectGateway = metadata.name === DEFAULT_GATEWAY_EIP && isProjectNamespace(home);
       const vpc = users.toSorted(byAge)[0]?.metadata.name ?? (isProjectGateway ? PROJECT_NETWORK_NAME : undefined);
-      if (vpc === undefined) return done;
+      if (vpc === undefined) return nothingToDo;
       return pipe(
         resolve(reader, VPCS, metadata.namespace, vpc),
         TE.flatMap((reference) => childOf(reference)),
@@ -63,7 +62,7 @@ export function untilRouterLeft(reader: Reader, live: ovn.OvnEip): Step<unknown>
   return pipe(
     reader.get(ours(ovn.Vpc), routerOf(live) ?? ''),
     TE.flatMap((vpc) => {
-      if (!vpc || isDeleting(live)) return done;
+      if (!vpc || isDeleting(live)) return nothingToDo;
       const failure = waiting(WAITING_FOR_DEPENDENTS, `waiting for ${describe(vpc)} to leave Subnet ${network}`);
       return unless(!isOn(vpc.spec) && !isOn(vpc.status), failure);
     }),

@@ -1,14 +1,23 @@
-import type { BodyOf, Draft, KubeObject } from '@keelson/api';
+import { falseCondition, ownerOf, type BodyOf, type Draft, type KubeObject } from '@keelson/api';
 import * as ovn from '@keelson/api/kube-ovn';
 import { EIp, type EIpOwner, type ExternalNetworkType } from '@keelson/api/network';
-import { allOf, invalid, listed, waiting, type Failure, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  allOf,
+  failWith,
+  invalid,
+  listed,
+  unless,
+  waiting,
+  type Failure,
+  type Reader,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { find, ownerOf } from '../shared/owners.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { find } from '../shared/owners.ts';
 import { waitingForKubeOvn } from '../shared/readiness.ts';
 import { childOf, EIPS, resolve, type Reference } from '../shared/references.ts';
 import { allSubnets, DNAT_BY_EIP, FIPS_BY_EIP, ours, SNAT_BY_EIP } from '../shared/sources.ts';
-import { failWith, unless } from '../shared/steps.ts';
 import { excludeEachOther, isSameOwner, makerOf } from './ownership.ts';
 
 /** What any user of an EIp reads. */
@@ -74,9 +83,7 @@ export function grantOf(reader: Reader, namespace: string, name: string, claiman
 
 /** An FIp or a Service passes on why its EIp has no address, since its user may never look at that. */
 export function addressOf(reference: Reference<EIp, ovn.OvnEip>): Step<ovn.OvnEip> {
-  const why = reference.wrapper?.status?.conditions?.find(
-    ({ type, status }) => type === 'Ready' && status === 'False',
-  )?.message;
+  const why = falseCondition(reference.wrapper, 'Ready')?.message;
   return pipe(
     childOf(reference, ({ status }) => status?.v4Ip),
     TE.mapLeft((failure) =>

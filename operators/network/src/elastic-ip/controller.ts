@@ -1,4 +1,4 @@
-import { byAge, isDeleting, keyOf } from '@keelson/api';
+import { byAge, isDeleting, keyOf, ownerOf } from '@keelson/api';
 import * as ovn from '@keelson/api/kube-ovn';
 import { ElasticIP, NATGateway, Subnet, VPC } from '@keelson/api/network';
 import {
@@ -6,22 +6,24 @@ import {
   controller,
   index,
   invalid,
+  nothingToDo,
+  unless,
   waiting,
   type Context,
   type Controller,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { footingOf } from '../nat-gateway/footing.ts';
 import type { Settings } from '../settings.ts';
 import { ADDRESS_LIMIT_READS, addressPool, withinAddressLimit } from '../shared/address-limit.ts';
-import { existing, ownerOf, untilUnused } from '../shared/owners.ts';
+import { existing, untilUnused } from '../shared/owners.ts';
 import { waitingForKubeOvn } from '../shared/readiness.ts';
 import { candidateNames, claimChild, type NameRules } from '../shared/real-names.ts';
 import { childOf, NAT_GATEWAYS, resolve } from '../shared/references.ts';
 import { allSubnets, IPTABLES_DNAT_BY_EIP, IPTABLES_SNAT_BY_EIP, ours } from '../shared/sources.ts';
-import { done, unless, given } from '../shared/steps.ts';
+import { given } from '../shared/steps.ts';
 
 /** Kube-OVN puts the name into labels of the address's rules. */
 const NAME_RULES: NameRules = { maxLength: 63 };
@@ -99,7 +101,7 @@ function currentGatewayName(ctx: Ctx, { metadata: { namespace }, spec }: Elastic
     );
   return pipe(
     existing(ctx.children, ovn.IptablesEIP),
-    TE.flatMap(([live]) => (live ? holderOf(live.spec.natGwDp ?? '') : done)),
+    TE.flatMap(([live]) => (live ? holderOf(live.spec.natGwDp ?? '') : nothingToDo)),
   );
 }
 
@@ -112,7 +114,7 @@ function standingGateway(ctx: Ctx, namespace: string, name: string): Step<ovn.Vp
         TE.map((footing) => ({ ...gateway, leaving: gateway.leaving || (footing?.leaving ?? false) })),
       ),
     ),
-    TE.tap(({ leaving }) => (leaving ? withdraw(ctx) : done)),
+    TE.tap(({ leaving }) => (leaving ? withdraw(ctx) : nothingToDo)),
     TE.flatMap((gateway) => childOf(gateway)),
   );
 }
@@ -131,7 +133,7 @@ function applyAddress(
     apply: (name, live) => {
       const spec = { natGwDp: gateway.metadata.name, externalSubnet: live?.spec.externalSubnet ?? natSubnet };
       return pipe(
-        live ? done : withinAddressLimit(ctx, namespace, addressLimit),
+        live ? nothingToDo : withinAddressLimit(ctx, namespace, addressLimit),
         TE.flatMap(() => ctx.children.apply(ovn.IptablesEIP.draft({ metadata: { name }, spec }))),
       );
     },

@@ -2,16 +2,27 @@ import { ownerId, ownerIdOf } from '@keelson/api';
 import * as ovn from '@keelson/api/kube-ovn';
 import { VirtualMachineInstance } from '@keelson/api/kubevirt';
 import { EIp, FIp, parseFipTarget } from '@keelson/api/network';
-import { allOf, child, controller, covers, index, invalid, type Context, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  allOf,
+  child,
+  controller,
+  covers,
+  failWith,
+  index,
+  invalid,
+  nothingToDo,
+  type Context,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { EIP_READS, eipPool, grantOf, ownEip, requireConnection, type Grant } from '../eip/use.ts';
 import { vpcHolding } from '../shared/locate.ts';
 import { describe } from '../shared/owners.ts';
 import { firstUnready } from '../shared/readiness.ts';
 import { digestName } from '../shared/real-names.ts';
 import { onDemand, ours } from '../shared/sources.ts';
-import { checked, contained, done, failWith, given } from '../shared/steps.ts';
+import { checked, contained, given } from '../shared/steps.ts';
 import { bindingOfFip } from './binding.ts';
 import { resolveTarget } from './target.ts';
 
@@ -39,7 +50,7 @@ export const fipController = controller(FIp, {
     return pipe(
       contained(ctx.exclusively(pools, () => applyMapping(ctx, fip))),
       // A rule whose target or address has gone must go too: the next holder of that address would get its traffic.
-      TE.tap(({ value }) => (value ? done : unmap(ctx))),
+      TE.tap(({ value }) => (value ? nothingToDo : unmap(ctx))),
       TE.tap(() => ctx.children.prune()),
       TE.flatMap(({ value, failure }) => (value ? awaitMapping(ctx, value) : failWith(failure))),
     );

@@ -1,11 +1,12 @@
 import { isDeleting } from '@keelson/api';
+import { hasEnded } from '@keelson/api/core';
 import { VirtualMachineInstance } from '@keelson/api/kubevirt';
 import type { FIp, FipTarget } from '@keelson/api/network';
 import * as ip from '@keelson/ip';
 import { waiting, watched, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 
 const instances = watched(VirtualMachineInstance, {
   trim: (instance) => ({
@@ -27,7 +28,7 @@ export function resolveTarget(reader: Reader, target: FipTarget): Step<Target> {
   return pipe(
     reader.get(instances, vmName),
     TE.flatMap((instance) => {
-      if (!instance || isDeleting(instance) || ['Succeeded', 'Failed'].includes(instance.status?.phase ?? '')) {
+      if (!instance || isDeleting(instance) || hasEnded(instance)) {
         return TE.left(waiting('VMNotRunning', `waiting for VM ${vmName} to run`));
       }
       // Interfaces without a name are the guest's own, such as a container bridge.

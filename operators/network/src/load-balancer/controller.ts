@@ -2,13 +2,23 @@ import { conditionOf } from '@keelson/api';
 import { EndpointSlice, Namespace, type Service } from '@keelson/api/core';
 import * as ovn from '@keelson/api/kube-ovn';
 import { EIp, isProjectNamespace } from '@keelson/api/network';
-import { child, controller, covers, waiting, type Context, type Failure, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  child,
+  controller,
+  covers,
+  failWith,
+  nothingToDo,
+  waiting,
+  type Context,
+  type Failure,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Binding } from '../eip/ownership.ts';
 import { EIP_READS, eipPool, grantOf, ownEip } from '../eip/use.ts';
 import { onDemand } from '../shared/sources.ts';
-import { contained, done, failWith, given } from '../shared/steps.ts';
+import { contained, given } from '../shared/steps.ts';
 import { bindingOfService, isLoadBalancer, services } from './binding.ts';
 import { asOwner, forwardPorts } from './forwarding.ts';
 import { unsupported } from './plan.ts';
@@ -37,7 +47,7 @@ export const loadBalancerController = controller(services, {
   finalize: (service, ctx) => {
     ctx.removeCondition(LOAD_BALANCER_READY);
     if (service.status?.loadBalancer?.ingress) ctx.setStatus({ loadBalancer: {} });
-    return done;
+    return nothingToDo;
   },
 });
 

@@ -2,15 +2,24 @@ import { keyOf, type Draft } from '@keelson/api';
 import { EndpointSlice, type Service, type ServicePort } from '@keelson/api/core';
 import * as ovn from '@keelson/api/kube-ovn';
 import type { EIpOwner } from '@keelson/api/network';
-import { allOf, index, waiting, watched, type Context, type Failure, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  allOf,
+  failWith,
+  index,
+  waiting,
+  watched,
+  type Context,
+  type Failure,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { SERVICES_BY_EIP } from '../eip/claims.ts';
 import { requireConnection, requireOneVpc, type Grant } from '../eip/use.ts';
 import { vpcHolding } from '../shared/locate.ts';
 import { firstUnready } from '../shared/readiness.ts';
 import { ours } from '../shared/sources.ts';
-import { contained, failWith, gravest, valuesOf } from '../shared/steps.ts';
+import { contained, gravest, valuesOf } from '../shared/steps.ts';
 import { backendsOf, planForward, portConflict, ruleOnPort, type Backend } from './plan.ts';
 
 const SERVICE_NAME_LABEL = 'kubernetes.io/service-name';

@@ -6,7 +6,10 @@ import {
   allOf,
   child,
   controller,
+  failWith,
   invalid,
+  nothingToDo,
+  unless,
   waiting,
   watched,
   type Context,
@@ -14,15 +17,15 @@ import {
   type Source,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Settings } from '../settings.ts';
 import { existing, untilUnused } from '../shared/owners.ts';
 import { firstUnready } from '../shared/readiness.ts';
 import { candidateNames, claimChild, type NameRules } from '../shared/real-names.ts';
 import { childOf, ELASTIC_IPS, resolve } from '../shared/references.ts';
 import { allSubnets, GATEWAYS_BY_SUBNET, IPTABLES_EIPS_BY_GATEWAY, onDemand, ours } from '../shared/sources.ts';
-import { checked, contained, done, failWith, gravest, unless, valuesOf, given } from '../shared/steps.ts';
+import { checked, contained, given, gravest, valuesOf } from '../shared/steps.ts';
 import { footingOf, type Footing } from './footing.ts';
 import { chooseLanAddress, eipRefsOf, planRules } from './plan.ts';
 
@@ -61,7 +64,7 @@ export function natGatewayController({ kubeOvnNamespace, natSubnet }: Settings):
     reconcile: (gateway, ctx) =>
       pipe(
         footingOf(ctx, gateway),
-        TE.tap(({ leaving }) => (leaving ? withdraw(ctx) : done)),
+        TE.tap(({ leaving }) => (leaving ? withdraw(ctx) : nothingToDo)),
         TE.flatMap((footing) => allOf([lanSubnet(ctx, gateway, footing), checked(parseNatGateway(gateway.spec))])),
         TE.flatMap(([subnet, parsed]) =>
           pipe(
@@ -128,7 +131,7 @@ function serve(ctx: Ctx, gateway: NATGateway, parsed: ParsedNatGateway, pods: So
   return pipe(
     ctx.children.list(ovn.VpcNatGateway),
     TE.flatMap(([live]) => {
-      if (!live) return done;
+      if (!live) return nothingToDo;
       ctx.setStatus({ realName: live.metadata.name, lanIP: live.spec.lanIp });
       return allOf([running(ctx, live, pods), applyRules(ctx, gateway, parsed, live.metadata.name)]);
     }),

@@ -1,13 +1,13 @@
 import { Pod } from '@keelson/api/core';
 import * as ovn from '@keelson/api/kube-ovn';
 import { parseSecurityGroup, SecurityGroup, type ParsedSecurityGroup } from '@keelson/api/network';
-import { allOf, controller, may, type Context, type Done, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, controller, may, unless, type Context, type Done, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { waitingForKubeOvn } from '../shared/readiness.ts';
 import { candidateNames, claimChild, type NameRules } from '../shared/real-names.ts';
 import { resolve, SECURITY_GROUPS, waitingFor } from '../shared/references.ts';
-import { checked, unless } from '../shared/steps.ts';
+import { checked } from '../shared/steps.ts';
 import { releaseGroup } from './deletion.ts';
 import { planSecurityGroup, remotesOf } from './plan.ts';
 

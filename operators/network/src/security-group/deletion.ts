@@ -1,14 +1,13 @@
-import { isDeleting } from '@keelson/api';
-import { Pod } from '@keelson/api/core';
+import { isDeleting, ownerOf } from '@keelson/api';
+import { hasEnded, Pod } from '@keelson/api/core';
 import * as ovn from '@keelson/api/kube-ovn';
 import type { SecurityGroup } from '@keelson/api/network';
-import { allOf, index, listed, waiting, type Context, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, index, listed, nothingToDo, unless, waiting, type Context, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { existing, ownerOf, untilUnused } from '../shared/owners.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { existing, untilUnused } from '../shared/owners.ts';
 import { HAS_MEMBERS, resolve, SECURITY_GROUPS } from '../shared/references.ts';
 import { ours } from '../shared/sources.ts';
-import { done, unless } from '../shared/steps.ts';
 import { realRemotesOf, withoutRulesAbout } from './plan.ts';
 
 /** Pods are listed, not watched: a cache of them all would cost more than the rest of the operator. */
@@ -38,7 +37,7 @@ export function releaseGroup({ metadata }: SecurityGroup, ctx: Context<SecurityG
     );
   return pipe(
     existing(ctx.children, ovn.SecurityGroup),
-    TE.flatMap(([live]) => (live && !isDeleting(live) ? release(live) : done)),
+    TE.flatMap(([live]) => (live && !isDeleting(live) ? release(live) : nothingToDo)),
   );
 }
 
@@ -53,17 +52,14 @@ function dropLeavingRemotes(ctx: Context<SecurityGroup>, live: ovn.SecurityGroup
   return pipe(
     allOf(realRemotesOf(live).map(ifLeaving)),
     TE.map((found) => found.flat()),
-    TE.flatMap((leaving) => (leaving.length > 0 ? ctx.children.apply(withoutRulesAbout(live, leaving)) : done)),
+    TE.flatMap((leaving) => (leaving.length > 0 ? ctx.children.apply(withoutRulesAbout(live, leaving)) : nothingToDo)),
   );
 }
 
 function membersOf(ctx: Context<SecurityGroup>, realName: string, namespace: string): Step<string[]> {
   const names = ([key, value]: [string, string]): boolean =>
     key.endsWith('.kubernetes.io/security_groups') && value.split(',').some((group) => group.trim() === realName);
-  const isMember = ({ metadata, status }: Pod): boolean =>
-    status?.phase !== 'Succeeded' &&
-    status?.phase !== 'Failed' &&
-    Object.entries(metadata.annotations ?? {}).some(names);
+  const isMember = (pod: Pod): boolean => !hasEnded(pod) && Object.entries(pod.metadata.annotations ?? {}).some(names);
   return pipe(
     ctx.call((client) => client.list(Pod, { namespace })),
     TE.map((pods) => pods.filter(isMember).map(({ metadata }) => metadata.name)),

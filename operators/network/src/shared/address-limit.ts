@@ -1,13 +1,12 @@
-import type { KubeObject } from '@keelson/api';
+import { ownerOf, type KubeObject } from '@keelson/api';
 import { Namespace } from '@keelson/api/core';
 import * as ovn from '@keelson/api/kube-ovn';
 import { ADDRESS_LIMIT_ANNOTATION } from '@keelson/api/network';
-import { allOf, index, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, index, unless, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { find, ownerOf } from './owners.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { find } from './owners.ts';
 import { ours } from './sources.ts';
-import { unless } from './steps.ts';
 
 const namespaceOf = (child: KubeObject): string[] => [ownerOf(child)?.namespace ?? []].flat();
 const OVN_EIPS = index(ours(ovn.OvnEip), namespaceOf);

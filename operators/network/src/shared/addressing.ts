@@ -1,7 +1,7 @@
+import { falseCondition, type Draft } from '@keelson/api';
 import * as ovn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
 import type { Addressing } from '@keelson/api/network';
-import type { Draft } from '@keelson/api';
 import * as ip from '@keelson/ip';
 import { child, invalid, type Failure } from '@keelson/reconcile-kit';
 import { cidrsIn } from './cidr-index.ts';
@@ -54,6 +54,6 @@ export function strandingEdit(live: ovn.Subnet | undefined, wanted: Addressing):
 
 export function subnetProblem(live: ovn.Subnet): Failure | undefined {
   if (ovn.isSubnetReady(live)) return undefined;
-  const { message } = live.status?.conditions?.find(({ type, status }) => type === 'Ready' && status === 'False') ?? {};
+  const message = falseCondition(live, 'Ready')?.message;
   return message ? invalid('RefusedByKubeOVN', `Kube-OVN reports: ${message}`) : waitingForKubeOvn(live);
 }

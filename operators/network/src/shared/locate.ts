@@ -1,11 +1,10 @@
-import { isDeleting, ownerId } from '@keelson/api';
+import { isDeleting, isOwnedByKind, ownerId, ownerOf } from '@keelson/api';
 import { Subnet, VPC } from '@keelson/api/network';
 import * as ip from '@keelson/ip';
-import { allOf, invalid, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, invalid, nothingToDo, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { overlapSearch } from './cidr-index.ts';
-import { isOwnedByKind, ownerOf } from './owners.ts';
 import { VPCS } from './references.ts';
 import { allSubnets } from './sources.ts';
 
@@ -15,7 +14,7 @@ const subnetsAround = overlapSearch(allSubnets, (subnet) =>
 
 /** The real name of the namespace's VPC that holds an address. Where several do, the namespace's default one wins. */
 export function vpcHolding(reader: Reader, namespace: string, address: ip.Address, vpcRef?: string): Step<string> {
-  const named = vpcRef ? reader.lookup(VPCS.children, ownerId(VPC, { namespace, name: vpcRef })) : TE.right(undefined);
+  const named = vpcRef ? reader.lookup(VPCS.children, ownerId(VPC, { namespace, name: vpcRef })) : nothingToDo;
   return pipe(
     allOf([subnetsAround(reader, namespace, [new ip.Cidr(address)]), named]),
     TE.flatMap(([around, vpcs]) => {

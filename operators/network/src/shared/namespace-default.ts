@@ -1,9 +1,9 @@
-import { byAge, isDeleting, keyOf } from '@keelson/api';
+import { byAge, isDeleting, isOwnedByKind, keyOf, ownerOf } from '@keelson/api';
 import { Subnet } from '@keelson/api/network';
 import { allOf, index, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { describe, find, isOwnedByKind, ownerOf } from './owners.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { describe, find } from './owners.ts';
 import { SUBNETS_BY_BOUND_NAMESPACE } from './sources.ts';
 
 /** Subnets that ask to be their namespace's default, by namespace and by `namespace/vpcRef`. */

@@ -1,12 +1,11 @@
 import * as ovn from '@keelson/api/kube-ovn';
-import { allOf, index, invalid, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, index, invalid, nothingToDo, unless, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { routerNetworks, type Settings } from '../settings.ts';
 import { find } from './owners.ts';
 import type { NameRules } from './real-names.ts';
 import { allSubnets, foreignVpcs, ours } from './sources.ts';
-import { done, unless } from './steps.ts';
 
 /** Vpcs and Subnets share one set of names in OVN. The platform's are kept free even before they exist. */
 export function datapathNameRules(settings: Settings, kind: 'Vpc' | 'Subnet'): NameRules {
@@ -67,7 +66,7 @@ export function requirePorts(
   live: ovn.Vpc | undefined,
   description: string,
 ): Step<unknown> {
-  if (live && linksOf(live).includes(end)) return done;
+  if (live && linksOf(live).includes(end)) return nothingToDo;
   const message = `the link to ${description} would take the name of another network's OVN port; give this VPC another name`;
   return pipe(
     arePortsFree(reader, vpc, end),

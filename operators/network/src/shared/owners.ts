@@ -1,33 +1,16 @@
-import { ownerIdOf, qualifiedName, type Kind, type KindNames, type KubeObject } from '@keelson/api';
+import { ownerOf, type Kind, type KubeObject } from '@keelson/api';
 import {
   allOf,
   ifNotInstalled,
-  listed,
+  untilNone,
   waiting,
   type Children,
   type Index,
   type Reader,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { unless } from './steps.ts';
-
-export interface Owner {
-  /** With its group, as `qualifiedName` writes it. */
-  readonly kind: string;
-  readonly namespace: string;
-  readonly name: string;
-}
-
-/** The namespaced object for which one of Keelson's operators made this one. */
-export function ownerOf(child: KubeObject): Owner | undefined {
-  const [kind, namespace, name] = ownerIdOf(child)?.split('/') ?? [];
-  return kind && namespace && name ? { kind, namespace, name } : undefined;
-}
-
-export const isOwnedByKind = (child: KubeObject, kind: KindNames): boolean =>
-  ownerOf(child)?.kind === qualifiedName(kind);
+import { pipe } from 'fp-ts/lib/function.js';
 
 /** A Kube-OVN object by the name that its tenant knows. */
 export function describe(child: KubeObject): string {
@@ -57,7 +40,7 @@ export function untilUnused(
     allOf(children.flatMap(({ metadata }) => referrers.map((index) => find(reader, index, metadata.name)))),
     TE.map((found) => [...new Set(found.flat().map(describe))]),
     TE.flatMap((users) =>
-      unless(users.length === 0, waiting(WAITING_FOR_DEPENDENTS, `waiting for ${listed(users)} to let go of it`)),
+      untilNone(users, (shown) => waiting(WAITING_FOR_DEPENDENTS, `waiting for ${shown} to let go of it`)),
     ),
   );
 }

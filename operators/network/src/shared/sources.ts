@@ -1,11 +1,11 @@
-import { OPERATOR_LABEL, ownerIdOf, type Kind, type KubeObject } from '@keelson/api';
+import { madeBy, OPERATOR_LABEL, ownerIdOf, type Kind, type KubeObject } from '@keelson/api';
 import * as ovn from '@keelson/api/kube-ovn';
 import { byName, index, watched, type Index, type Source } from '@keelson/reconcile-kit';
 import { OPERATOR_NAME } from '../settings.ts';
 
 /** This operator's children of a kind. It is the cache that the kit keeps of them anyway. */
 export function ours<T extends KubeObject>(kind: Kind<T>, trim?: (object: T) => T): Source<T> {
-  return watched(kind, { labels: { matchLabels: { [OPERATOR_LABEL]: OPERATOR_NAME } }, trim });
+  return watched(kind, { labels: madeBy(OPERATOR_NAME), trim });
 }
 
 /** Declares a kind whose cache costs nothing until a pass reads a source of it. */

@@ -1,20 +1,14 @@
 import type { Checked } from '@keelson/api/network';
-import { invalidSpec, isStale, type Failure, type Step } from '@keelson/reconcile-kit';
+import { invalidSpec, isStale, nothingToDo, type Failure, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-
-export const done: Step<undefined> = TE.right(undefined);
+import { pipe } from 'fp-ts/lib/function.js';
 
 /** Runs a step only if there is something to run it on. */
 export const given = <A, B>(value: A | undefined, step: (value: A) => Step<B>): Step<B | undefined> =>
-  value ? step(value) : done;
+  value ? step(value) : nothingToDo;
 
 export const checked = <A>(parsed: Checked<A>): Step<A> => TE.fromEither(E.mapLeft(invalidSpec)(parsed));
-
-export const unless = (holds: unknown, failure: Failure): Step<undefined> => (holds ? done : TE.left(failure));
-
-export const failWith = (failure: Failure | undefined): Step<undefined> => (failure ? TE.left(failure) : done);
 
 /** One part of a plan, or the reason why the plan must go on without it. */
 export interface Part<A> {

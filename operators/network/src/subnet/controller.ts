@@ -9,9 +9,20 @@ import {
   type ParsedSubnet,
 } from '@keelson/api/network';
 import * as ip from '@keelson/ip';
-import { allOf, controller, invalid, waiting, type Context, type Controller, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  allOf,
+  controller,
+  failWith,
+  invalid,
+  nothingToDo,
+  unless,
+  waiting,
+  type Context,
+  type Controller,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Settings } from '../settings.ts';
 import { addressCounts, attachment, strandingEdit, subnetChild, subnetProblem } from '../shared/addressing.ts';
 import { namespaceDefaultOf } from '../shared/namespace-default.ts';
@@ -28,7 +39,7 @@ import {
   SNAT_BY_SUBNET,
   VPCS_BY_DEFAULT_SUBNET,
 } from '../shared/sources.ts';
-import { checked, done, failWith, unless } from '../shared/steps.ts';
+import { checked } from '../shared/steps.ts';
 import { overlapPool, withoutOverlap } from './overlap.ts';
 import { idleFields, planSubnet } from './plan.ts';
 
@@ -177,7 +188,7 @@ function withdraw(ctx: Context<Subnet>): Step<unknown> {
     TE.flatMap(() => {
       ctx.setStatus({ realName: undefined, vpcRealName: undefined, ...addressCounts(undefined) });
       ctx.removeCondition(NAMESPACE_DEFAULT_READY);
-      return done;
+      return nothingToDo;
     }),
   );
 }

@@ -1,13 +1,12 @@
 import { isDeleting, keyOf, ownerId, ownerIdOf } from '@keelson/api';
 import { Subnet } from '@keelson/api/network';
 import type * as ip from '@keelson/ip';
-import { allOf, invalid, watched, type Failure, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, failWith, invalid, watched, type Failure, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { overlapSearch } from '../shared/cidr-index.ts';
 import { describe } from '../shared/owners.ts';
 import { allSubnets } from '../shared/sources.ts';
-import { failWith } from '../shared/steps.ts';
 
 const vpcKey = ({ metadata, spec }: Subnet): string => keyOf({ namespace: metadata.namespace, name: spec.vpcRef });
 

@@ -6,19 +6,21 @@ import {
   allOf,
   child,
   controller,
+  failWith,
   ifNotInstalled,
+  nothingToDo,
   type Context,
   type Controller,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Settings } from '../settings.ts';
 import { addressCounts, attachment, strandingEdit, subnetChild, subnetProblem } from '../shared/addressing.ts';
 import { datapathNameRules, datapathPool, isDatapathNameFree } from '../shared/ovn-names.ts';
 import { candidateNames, claimChild, type NameRules } from '../shared/real-names.ts';
 import { allSubnets, foreignVpcs, ours } from '../shared/sources.ts';
-import { checked, contained, done, failWith, gravest, valuesOf } from '../shared/steps.ts';
+import { checked, contained, gravest, valuesOf } from '../shared/steps.ts';
 import { requireConsent, requireGrant } from './grants.ts';
 import { planUnderlay } from './plan.ts';
 import { attachVlan, releaseUplink, uplinkProblem, type Attached } from './uplink.ts';
@@ -52,7 +54,7 @@ function awaitUplink(ctx: Context<UnderlaySubnet>, uplink: Attached): Step<unkno
   ctx.setStatus({ providerNetworkName: uplink.network.metadata.name, vlanName: uplink.vlan.metadata.name });
   return pipe(
     ctx.children.list(ovn.Subnet),
-    TE.flatMap((live) => (live.length > 0 ? done : failWith(uplinkProblem(uplink)))),
+    TE.flatMap((live) => (live.length > 0 ? nothingToDo : failWith(uplinkProblem(uplink)))),
   );
 }
 

@@ -1,13 +1,12 @@
 import { ownerId, ownerIdOf } from '@keelson/api';
 import { Namespace } from '@keelson/api/core';
 import { ACCEPT_UNDERLAYS_LABEL, isProjectNamespace, UnderlaySubnet } from '@keelson/api/network';
-import { allOf, invalid, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, failWith, invalid, unless, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Settings } from '../settings.ts';
 import { find } from '../shared/owners.ts';
 import { SUBNETS_BY_BOUND_NAMESPACE } from '../shared/sources.ts';
-import { failWith, unless } from '../shared/steps.ts';
 
 /** An underlay can take a node's uplink or join somebody's VLAN, so a Project needs a grant for each NIC. */
 export function requireGrant(

@@ -1,21 +1,23 @@
-import { isDeleting, ownerId, ownerIdOf, qualifiedName } from '@keelson/api';
+import { isDeleting, ownerId, ownerIdOf, ownerOf, qualifiedName } from '@keelson/api';
 import * as ovn from '@keelson/api/kube-ovn';
 import { UnderlaySubnet } from '@keelson/api/network';
 import {
   allOf,
+  CHILD_TERMINATING,
+  failWith,
   index,
   invalid,
   NAME_TAKEN,
+  nothingToDo,
+  unless,
   waiting,
   type Context,
   type Failure,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { ownerOf } from '../shared/owners.ts';
+import { pipe } from 'fp-ts/lib/function.js';
 import { waitingForKubeOvn } from '../shared/readiness.ts';
-import { done, failWith, unless } from '../shared/steps.ts';
 import { contestedNode, isSameUplink, planProviderNetwork, planVlan, providerNetworkNames } from './plan.ts';
 
 const POOL = 'uplinks';
@@ -54,7 +56,7 @@ function providerNetworkFor(
   const { spec } = underlay;
   const live = networks.find((network) => network.spec.defaultInterface === spec.defaultInterface);
   if (live && isDeleting(live))
-    return TE.left(waiting('ChildTerminating', `waiting for the old ProviderNetwork ${live.metadata.name} to go`));
+    return TE.left(waiting(CHILD_TERMINATING, `waiting for the old ProviderNetwork ${live.metadata.name} to go`));
   if (live && isSameUplink(live.spec, spec)) return TE.right(live);
 
   const node = networks.flatMap((other) => (other === live ? [] : (contestedNode(other.spec, spec) ?? []))).at(0);
@@ -73,7 +75,7 @@ function providerNetworkFor(
       invalid(NAME_TAKEN, `every name that a ProviderNetwork for ${spec.defaultInterface} could have is taken`),
     );
   return pipe(
-    live ? requireAgreement(ctx, underlay, live) : done,
+    live ? requireAgreement(ctx, underlay, live) : nothingToDo,
     TE.flatMap(() => ctx.shared.apply(planProviderNetwork(name, spec))),
   );
 }
@@ -127,7 +129,7 @@ export function releaseUplink(ctx: Ctx, { spec }: UnderlaySubnet): Step<unknown>
   const removeIfUnused = ({ metadata }: ovn.ProviderNetwork): Step<unknown> =>
     pipe(
       ctx.lookup(VLANS_BY_PROVIDER, metadata.name),
-      TE.flatMap((vlans) => (vlans.length === 0 ? ctx.shared.remove(ovn.ProviderNetwork, metadata) : done)),
+      TE.flatMap((vlans) => (vlans.length === 0 ? ctx.shared.remove(ovn.ProviderNetwork, metadata) : nothingToDo)),
     );
   return ctx.exclusively(POOL, () =>
     pipe(

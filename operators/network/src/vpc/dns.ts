@@ -1,11 +1,11 @@
 import * as ovn from '@keelson/api/kube-ovn';
 import { DNS_READY, type VPC } from '@keelson/api/network';
-import { child, type Context, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { child, failWith, unless, type Context, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { waitingForKubeOvn } from '../shared/readiness.ts';
 import { digestName } from '../shared/real-names.ts';
-import { contained, failWith, unless } from '../shared/steps.ts';
+import { contained } from '../shared/steps.ts';
 import type { Router } from './exits.ts';
 import { memberSubnet } from './surroundings.ts';
 

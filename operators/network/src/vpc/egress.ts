@@ -1,15 +1,14 @@
-import { isDeleting, type Draft } from '@keelson/api';
+import { isDeleting, isOwnedByKind, ownerOf, type Draft } from '@keelson/api';
 import * as ovn from '@keelson/api/kube-ovn';
 import { EGRESS_READY, Subnet, type EIpOwner, type VPC } from '@keelson/api/network';
-import { allOf, child, covers, type Context, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, child, covers, failWith, type Context, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { eipPool, grantOf, requireConnection, requireOneVpc } from '../eip/use.ts';
 import { cidrsIn } from '../shared/cidr-index.ts';
-import { isOwnedByKind, ownerOf } from '../shared/owners.ts';
 import { firstUnready } from '../shared/readiness.ts';
 import { resolve, SUBNETS } from '../shared/references.ts';
-import { contained, failWith } from '../shared/steps.ts';
+import { contained } from '../shared/steps.ts';
 
 /** Kube-OVN reads a subnet's network once, so the rule records which one it was made for. */
 const NETWORK_ANNOTATION = 'network.keelson.dev/cidr';

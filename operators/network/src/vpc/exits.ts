@@ -2,10 +2,10 @@ import { byAge, isDeleting, ownerIdOf } from '@keelson/api';
 import * as ovn from '@keelson/api/kube-ovn';
 import { EIp, type VPC } from '@keelson/api/network';
 import * as ip from '@keelson/ip';
-import { allOf, index, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
+import { allOf, index, nothingToDo, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { networksToLeave } from '../eip/router-port.ts';
 import { addressOf } from '../eip/use.ts';
 import { cidrsIn } from '../shared/cidr-index.ts';
@@ -13,7 +13,7 @@ import { requirePorts } from '../shared/ovn-names.ts';
 import { find } from '../shared/owners.ts';
 import { EIPS, resolve } from '../shared/references.ts';
 import { allSubnets, byOwner, DNAT_BY_VPC, FIPS_BY_VPC, GATEWAYS_BY_VPC, ours } from '../shared/sources.ts';
-import { contained, done, valuesOf, type Part } from '../shared/steps.ts';
+import { contained, valuesOf, type Part } from '../shared/steps.ts';
 
 const IPTABLES_SNAT_BY_OWNER = byOwner(ours(ovn.IptablesSnatRule));
 const IPTABLES_DNAT_BY_OWNER = byOwner(ours(ovn.IptablesDnatRule));
@@ -88,7 +88,7 @@ export function exitsOf(reader: Reader, router: Router, defaultNetwork: string):
 
 /** The router joins only once the address exists, or Kube-OVN would make a port of its own under that name. */
 function egressNetwork(reader: Reader, { metadata, spec }: VPC): Step<string | undefined> {
-  if (!spec.egress) return done;
+  if (!spec.egress) return nothingToDo;
   return pipe(
     resolve(reader, EIPS, metadata.namespace, spec.egress.eipRef),
     TE.flatMap(addressOf),

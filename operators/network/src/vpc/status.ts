@@ -1,7 +1,7 @@
+import { isOwnedByKind, ownerOf } from '@keelson/api';
 import type * as ovn from '@keelson/api/kube-ovn';
 import { Subnet, type ParsedVpc, type VPC } from '@keelson/api/network';
-import type { Context, StatusPatch } from '@keelson/reconcile-kit';
-import { isOwnedByKind, ownerOf } from '../shared/owners.ts';
+import { unlessEmpty, type Context, type StatusPatch } from '@keelson/reconcile-kit';
 import { valuesOf } from '../shared/steps.ts';
 import type { Surroundings } from './surroundings.ts';
 
@@ -28,7 +28,7 @@ export function mirror({ metadata, status = {} }: ovn.Vpc, { subnets, links }: S
     sctpSessionLoadBalancer: status.sctpSessionLoadBalancer ?? '',
     subnets: members.flatMap((subnet) => ownerOf(subnet)?.name ?? []).sort(),
     vpcPeerings: status.vpcPeerings ?? [],
-    peeringLinks: peeringLinks.length > 0 ? peeringLinks : undefined,
+    peeringLinks: unlessEmpty(peeringLinks),
     enableExternal: status.enableExternal ?? false,
     extraExternalSubnets: status.extraExternalSubnets ?? [],
     enableBfd: status.enableBfd ?? false,

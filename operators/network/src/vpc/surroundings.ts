@@ -2,14 +2,14 @@ import { isDeleting, keyOf } from '@keelson/api';
 import type { VpcRoutes } from '@keelson/api/edge-router';
 import type * as ovn from '@keelson/api/kube-ovn';
 import type { ParsedVpc } from '@keelson/api/network';
-import { allOf, invalid, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { allOf, invalid, nothingToDo, unless, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { DEFAULT_CANDIDATES, namespaceDefaultOf } from '../shared/namespace-default.ts';
 import { find } from '../shared/owners.ts';
 import { childOf, resolve, SUBNETS } from '../shared/references.ts';
 import { SUBNETS_BY_VPC } from '../shared/sources.ts';
-import { contained, done, unless, type Part } from '../shared/steps.ts';
+import { contained, type Part } from '../shared/steps.ts';
 import { edgeRoutesFor } from './edge-routes.ts';
 import { exitsOf, type Exits, type Router } from './exits.ts';
 import { linksFor, type Link } from './peerings.ts';
@@ -36,7 +36,7 @@ export function surroundingsOf(
     allOf([
       find(reader, SUBNETS_BY_VPC, name),
       contained<string | undefined>(
-        defaultSubnet ? memberSubnet(reader, router, 'defaultSubnet', defaultSubnet) : done,
+        defaultSubnet ? memberSubnet(reader, router, 'defaultSubnet', defaultSubnet) : nothingToDo,
       ),
       isAskedToHostNamespace(reader, router),
       linksFor(reader, vpc, parsed.peerings, name, live),
@@ -69,7 +69,7 @@ function isAskedToHostNamespace(reader: Reader, { vpc: { metadata } }: Router): 
     reader.lookup(DEFAULT_CANDIDATES, keyOf(metadata)),
     TE.flatMap((candidates) =>
       pipe(
-        candidates.length > 0 ? namespaceDefaultOf(reader, metadata.namespace) : done,
+        candidates.length > 0 ? namespaceDefaultOf(reader, metadata.namespace) : nothingToDo,
         TE.map((holder) => candidates.some((candidate) => candidate.metadata.name === holder?.subnet)),
       ),
     ),

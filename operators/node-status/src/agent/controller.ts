@@ -3,6 +3,7 @@ import { RouterNodeConfigurationStatus } from '@keelson/api/node-status';
 import {
   attempt,
   controller,
+  nothingToDo,
   OWN_NAMESPACE,
   watched,
   type Context,
@@ -10,8 +11,8 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { reportOf, type Report } from '../plan/report.ts';
 import type { NodeRouter } from '../router/node-router.ts';
 import type { Heartbeat } from './heartbeat.ts';
@@ -40,7 +41,7 @@ function publish(stored: Status, report: Report, heartbeat: Heartbeat, ctx: Cont
   const wasGivenUp = (conditionOf(stored, 'Ready')?.status ?? 'Unknown') === 'Unknown';
   return pipe(
     // Without a fresh Lease, the operator would withdraw the status again at once.
-    wasGivenUp ? ctx.call((client) => heartbeat.renew(client, ctx.operatorNamespace)) : TE.right(undefined),
+    wasGivenUp ? ctx.call((client) => heartbeat.renew(client, ctx.operatorNamespace)) : nothingToDo,
     TE.flatMap(() => {
       ctx.setCondition('Ready', ready, explanation);
       ctx.setCondition('Degraded', !ready, explanation);

@@ -1,10 +1,10 @@
 import { byAge } from '@keelson/api';
 import { Node } from '@keelson/api/core';
 import { NODE_INDEX_ANNOTATION, RouterNodeConfigurationStatus } from '@keelson/api/node-status';
-import { allOf, controller, index, may, type Context, type Step } from '@keelson/reconcile-kit';
+import { allOf, controller, index, may, nothingToDo, type Context, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { indexOn, nodes, statuses } from '../sources.ts';
 
 const indexValues = (object: Node | RouterNodeConfigurationStatus): string[] => [String(indexOn(object))];
@@ -42,7 +42,7 @@ function record(node: Node, chosen: number, ctx: Context<Node>): Step<unknown> {
   const asked = node.metadata.annotations?.[NODE_INDEX_ANNOTATION];
   return pipe(
     ctx.children.apply(RouterNodeConfigurationStatus.draft({ metadata })),
-    TE.flatMap(() => (asked === String(chosen) ? TE.right(undefined) : ctx.annotate(annotations))),
+    TE.flatMap(() => (asked === String(chosen) ? nothingToDo : ctx.annotate(annotations))),
     TE.tapIO(() => () => {
       if (asked === undefined || indexOn(node) === chosen) return;
       ctx.event(

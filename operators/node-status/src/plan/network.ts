@@ -1,6 +1,8 @@
 import * as ip from '@keelson/ip';
 import {
   everywhere,
+  freeNumbers,
+  VXLAN_OVERHEAD,
   type InterfaceName,
   type Link,
   type Network,
@@ -26,7 +28,6 @@ interface Parts {
   readonly router: readonly Part[];
 }
 
-const VXLAN_OVERHEAD = 50;
 /** Refuses everything. The three tables above it are the kernel's. */
 const DEAD_END_TABLE = 252;
 const BEFORE_VRFS = 900;
@@ -37,14 +38,8 @@ function tableAllocator(observed: readonly ObservedLink[]): (vrf: string) => num
   const held = new Map(
     observed.filter(({ kind }) => kind === 'vrf').map(({ name, settings }) => [name, Number(settings['table'])]),
   );
-  const taken = new Set([...held.values(), DEAD_END_TABLE, 253, 254, 255]);
-  let next = 1;
-  return (vrf) => {
-    const kept = held.get(vrf);
-    if (kept !== undefined) return kept;
-    while (taken.has(next)) next++;
-    return next++;
-  };
+  const nextTable = freeNumbers(1, [...held.values(), DEAD_END_TABLE, 253, 254, 255]);
+  return (vrf) => held.get(vrf) ?? nextTable();
 }
 
 /** The same on every node, so that a VM keeps its gateway when it moves. */

@@ -1,5 +1,6 @@
 import { MAX_FAILURE_MESSAGE, MAX_RESOURCES_PER_NODE } from '@keelson/api/node-status';
 import type { AppliedResource, FailedResource } from '@keelson/api/node-status';
+import { sortedBy, unlessEmpty } from '@keelson/reconcile-kit';
 import { referenceTo, type Resource } from '../resource.ts';
 import type { Fault } from './problem.ts';
 
@@ -45,10 +46,10 @@ function toFailedResource({ resource, reason, message }: Fault, nodeName: string
 const KIND_ORDER = ['FrrConfiguration', 'Underlay', 'L3VNI', 'L2VNI', 'L3Passthrough'];
 
 /** In a fixed order, so that the same outcome is the same status. */
-function listOf<A extends FailedResource | AppliedResource>(entries: readonly A[]): A[] | undefined {
+function listOf<A extends FailedResource | AppliedResource>(entries: readonly A[]): readonly A[] | undefined {
   const key = ({ kind, namespace, name }: A): string => `${KIND_ORDER.indexOf(kind)} ${namespace} ${name}`;
-  const sorted = entries.toSorted((a, b) => (key(a) < key(b) ? -1 : Number(key(a) > key(b))));
-  return sorted.length > 0 ? sorted.slice(0, MAX_RESOURCES_PER_NODE) : undefined;
+  const sorted = sortedBy(entries, key);
+  return unlessEmpty(sorted.slice(0, MAX_RESOURCES_PER_NODE));
 }
 
 export function reportOf({ underlayFailed, applied, faults }: Outcome, nodeName: string): Report {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { s } from '@keelson/api';
+import { parseJson, s } from '@keelson/api';
 import { L2VNI, L3Passthrough, L3VNI } from '@keelson/api/node-status';
 import { readIfPresent, replaceFile } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
@@ -16,7 +16,7 @@ export class JsonFile {
   /** Undefined when it is missing or damaged. */
   async read(): Promise<unknown> {
     const text = (await readIfPresent(this.#path)) ?? '';
-    return E.getOrElseW(() => undefined)(E.tryCatch((): unknown => JSON.parse(text), String));
+    return E.getOrElseW(() => undefined)(parseJson(text));
   }
 
   async write(value: unknown): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Pod, Service } from '@keelson/api/core';
+import { hasEnded, type Pod, type Service } from '@keelson/api/core';
 import { nodePortBase, type OVNCentral } from '@keelson/api/ovn';
 import * as E from 'fp-ts/lib/Either.js';
 import type { Database } from './databases.ts';
@@ -44,7 +44,7 @@ export function databaseAddresses(
 
 /** Sorted, because any change of the text restarts ovn-controller on other clusters. */
 export function nodeAddresses(pods: readonly Pod[], nodePort: number): string | undefined {
-  const running = pods.filter(({ status }) => status?.phase !== 'Failed' && status?.phase !== 'Succeeded');
+  const running = pods.filter((pod) => !hasEnded(pod));
   const ips = [...new Set(running.flatMap(({ status }) => status?.hostIP ?? []))].toSorted();
   return ips.map((ip) => sslAddress(ip, nodePort)).join(',') || undefined;
 }

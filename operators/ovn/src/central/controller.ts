@@ -8,6 +8,7 @@ import {
   controller,
   isStale,
   may,
+  nothingToDo,
   TARGET_CLUSTER_UNAVAILABLE,
   type Context,
   type Controller,
@@ -15,8 +16,8 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { clusterRegistry, FINALIZER, type Settings } from '../settings.ts';
 import { namedSecrets } from '../workload/client-secret.ts';
 import { resolveImage } from '../workload/image.ts';
@@ -69,7 +70,7 @@ export function centralController(settings: Settings): Controller {
     gauges,
     reconcile: (central, ctx) => reconcile(central, settings, ctx),
     // Garbage collection would miss the claims and Secrets, which others make. With a finalizer the kit removes them.
-    finalize: () => TE.right(undefined),
+    finalize: () => nothingToDo,
   });
 }
 

@@ -1,5 +1,5 @@
+import { isPodReady } from '@keelson/api/core';
 import type { DatabaseStatus, MemberStatus } from '@keelson/api/ovn';
-import { isPodReady } from '../workload/pod.ts';
 import type { Member } from './members.ts';
 import type { RaftRecord } from './record.ts';
 

@@ -1,6 +1,5 @@
-import { isDeleting, s, type TypeOf } from '@keelson/api';
+import { decodeJson, isDeleting, s, type TypeOf } from '@keelson/api';
 import type { Pod } from '@keelson/api/core';
-import { decodeJson } from '../workload/json.ts';
 
 export const DATABASE_CONTAINER = 'ovsdb';
 

@@ -1,8 +1,7 @@
-import { s, type Draft } from '@keelson/api';
+import { decodeJson, s, type Draft } from '@keelson/api';
 import { ConfigMap, pullPolicy, type StatefulSet } from '@keelson/api/core';
 import type { OVNCentral } from '@keelson/api/ovn';
 import type { Image } from '../workload/image.ts';
-import { decodeJson } from '../workload/json.ts';
 import { childMeta, childName } from '../workload/labels.ts';
 import { mountOf, type Mount } from '../workload/pod.ts';
 import { isObserved } from '../workload/rollout.ts';

@@ -1,5 +1,5 @@
 import { isDeleting, type Draft } from '@keelson/api';
-import { StatefulSet, type Pod, type PodTemplateSpec } from '@keelson/api/core';
+import { isPodReady, StatefulSet, type Pod, type PodTemplateSpec } from '@keelson/api/core';
 import type { OVNCentral } from '@keelson/api/ovn';
 import { digest } from '@keelson/reconcile-kit';
 import type { Image } from '../workload/image.ts';
@@ -44,10 +44,10 @@ export function planMembers(
     (member.metadata.annotations?.[TEMPLATE_ANNOTATION] ?? version) !== version;
 
   // A parallel StatefulSet rolls from the top, blind to lower members that are down. That would cost the quorum.
-  const firstDown = members.findIndex((member) => !member.pod || !pod.isPodReady(member.pod));
+  const firstDown = members.findIndex((member) => !member.pod || !isPodReady(member.pod));
   const wouldStopAnother =
     firstDown >= 0 &&
-    members.slice(firstDown).some((member) => member.pod && pod.isPodReady(member.pod) && isOutdated(member.pod));
+    members.slice(firstDown).some((member) => member.pod && isPodReady(member.pod) && isOutdated(member.pod));
 
   const set = StatefulSet.draft({
     metadata,
@@ -81,7 +81,7 @@ export function planMembers(
     },
   });
   const pods = members.flatMap((member) => member.pod ?? []);
-  return { set, stuck: pods.filter((member) => isOutdated(member) && !pod.isPodReady(member) && !isDeleting(member)) };
+  return { set, stuck: pods.filter((member) => isOutdated(member) && !isPodReady(member) && !isDeleting(member)) };
 }
 
 function podTemplate(central: OVNCentral, database: Database, { image, incarnation }: MemberSettings): PodTemplateSpec {

@@ -1,13 +1,12 @@
-import { s, type Draft } from '@keelson/api';
-import { Job, type Pod } from '@keelson/api/core';
+import { decodeJson, s, type Draft } from '@keelson/api';
+import { isPodReady, Job, podsOfJob, type Pod } from '@keelson/api/core';
 import type { OVNCentral } from '@keelson/api/ovn';
 import { digest, invalid, waiting, type Explanation, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
 import type { Image } from '../workload/image.ts';
-import { causeOfFailure, ONE_DAY_SECONDS, podsOf, resultOf, stateOf } from '../workload/job.ts';
-import { decodeJson } from '../workload/json.ts';
+import { causeOfFailure, ONE_DAY_SECONDS, resultOf, stateOf } from '../workload/job.ts';
 import { childName, labelsOf } from '../workload/labels.ts';
-import { isPodReady, script, scriptsMount, troubleOf } from '../workload/pod.ts';
+import { script, scriptsMount, troubleOf } from '../workload/pod.ts';
 import { clientMounts } from './clients.ts';
 import { DATABASES, type PerDatabase } from './databases.ts';
 import { compareVersions } from './health.ts';
@@ -85,7 +84,7 @@ function inspection(central: OVNCentral, { wanted, versions, jobs, jobPods }: Up
   const live = jobs.find(({ metadata }) => metadata.name === job.body.metadata.name);
   const reading = `reading the schemas of ${wanted.image} before any member runs it`;
   if (!live || stateOf(live) === 'Running') {
-    return { job, failure: waiting('InspectingImage', reading + troubleOf(live ? podsOf(live, jobPods) : [])) };
+    return { job, failure: waiting('InspectingImage', reading + troubleOf(live ? podsOfJob(live, jobPods) : [])) };
   }
   if (stateOf(live) === 'Failed') {
     const advice = `correct spec.image, or delete Job ${live.metadata.name} to try again`;
@@ -148,7 +147,7 @@ function conversion(
     return { job, failure: invalid('SchemaConversionFailed', message) };
   }
   if ((live && stateOf(live) === 'Running') || (outdated && (allSettled || live))) {
-    const trouble = troubleOf(live ? podsOf(live, jobPods) : []);
+    const trouble = troubleOf(live ? podsOfJob(live, jobPods) : []);
     return {
       job,
       failure: waiting('ConvertingSchema', `converting the databases to the schemas of ${databases.image}${trouble}`),

@@ -7,16 +7,18 @@ import {
   controller,
   listed,
   may,
+  nothingToDo,
   recover,
   waiting,
+  WAITING_FOR_CHILDREN,
   type Context,
   type Controller,
   type Done,
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { clusterRegistry, FINALIZER, type Settings } from '../settings.ts';
 import { planAutoscaler } from '../workload/autoscaler.ts';
 import { namedSecrets } from '../workload/client-secret.ts';
@@ -61,7 +63,7 @@ export function chassisController(settings: Settings): Controller {
     finalize: (chassis, ctx) =>
       pipe(
         ctx.children.teardown(DaemonSet),
-        recover('WaitingForChildren', TE.right(undefined)),
+        recover(WAITING_FOR_CHILDREN, nothingToDo),
         TE.flatMap(() => observe(chassis, ctx)),
         TE.tap((observed) => deregister(chassis, imageOf(chassis), observed, ctx)),
         TE.flatMap(({ nodes }) => applyClaims(chassis, nodes, [], ctx)),
@@ -129,7 +131,7 @@ function deregister(chassis: OVNChassis, image: Image, observed: Observed, ctx: 
   const leave = (link: Link): Step<unknown> => {
     const plan = planMaintenance(chassis, roster, { ...observed, image, link });
     ctx.setStatus({ nodes: plan.nodes });
-    if (plan.nodes.length === 0) return TE.right(undefined);
+    if (plan.nodes.length === 0) return nothingToDo;
     return pipe(
       applyClaims(chassis, observed.nodes, plan.nodes, ctx),
       TE.flatMap(() => maintenanceStep(plan, observed.jobPods, ctx)),
@@ -138,22 +140,19 @@ function deregister(chassis: OVNChassis, image: Image, observed: Observed, ctx: 
       ),
       TE.orElse((failure) => {
         // No Job can start in a namespace that is being deleted, and the central goes with it anyway.
-        if (failure.message.includes('being terminated')) return TE.right(undefined);
+        if (failure.message.includes('being terminated')) return nothingToDo;
         return remainingMs > 0 ? TE.left({ ...failure, afterMs: remainingMs }) : abandon(failure.message);
       }),
     );
   };
 
-  if (roster.length === 0) return TE.right(undefined);
+  if (roster.length === 0) return nothingToDo;
   return pipe(
     ctx.get(OVNCentral, chassis.spec.centralRef.name),
     TE.flatMap((central) =>
       pipe(
         linkTo(chassis, central),
-        E.match(
-          ({ reason, message }) => (reason === 'CentralNotFound' ? TE.right(undefined) : abandon(message)),
-          leave,
-        ),
+        E.match(({ reason, message }) => (reason === 'CentralNotFound' ? nothingToDo : abandon(message)), leave),
       ),
     ),
   );

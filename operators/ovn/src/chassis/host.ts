@@ -1,7 +1,7 @@
-import type { EnvVar } from '@keelson/api/core';
+import { NO_API_ACCESS, NO_PRIVILEGES, type EnvVar } from '@keelson/api/core';
 import type { OVNChassis } from '@keelson/api/ovn';
 import { childName } from '../workload/labels.ts';
-import { envOf, fieldEnv, mountOf, NO_API_ACCESS, NO_PRIVILEGES, scriptsMount, type Mount } from '../workload/pod.ts';
+import { envOf, fieldEnv, mountOf, scriptsMount, type Mount } from '../workload/pod.ts';
 
 // What the pods that work on a node's Open vSwitch share.
 

@@ -1,9 +1,8 @@
-import { Job, type Node, type Pod } from '@keelson/api/core';
+import { isPodReady, Job, type Node, type Pod } from '@keelson/api/core';
 import type { OVNChassis } from '@keelson/api/ovn';
 import { allOf, type Context, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { isPodReady } from '../workload/pod.ts';
+import { pipe } from 'fp-ts/lib/function.js';
 import { podsOfComponent } from '../workload/steps.ts';
 import { CONTROLLER, OVS } from './daemonsets.ts';
 import { MAINTENANCE } from './jobs.ts';

@@ -1,11 +1,18 @@
-import { conditionOf, s, timestamp } from '@keelson/api';
-import { Job, type Pod } from '@keelson/api/core';
+import { conditionOf, decodeJson, s, timestamp } from '@keelson/api';
+import { Job, podsOfJob, type Pod } from '@keelson/api/core';
 import type { OVNCentral, OVNRestore } from '@keelson/api/ovn';
-import { invalid, waiting, type Context, type Done, type Failure, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import {
+  invalid,
+  nothingToDo,
+  waiting,
+  type Context,
+  type Done,
+  type Failure,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { causeOfFailure, podsOf, resultOf, stateOf } from '../workload/job.ts';
-import { decodeJson } from '../workload/json.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { causeOfFailure, resultOf, stateOf } from '../workload/job.ts';
 import { ANNOTATION_PREFIX } from '../workload/labels.ts';
 import { troubleOf } from '../workload/pod.ts';
 import { podsOfComponent } from '../workload/steps.ts';
@@ -23,7 +30,7 @@ type Ctx = Context<OVNRestore>;
 export function follow(restore: OVNRestore, central: OVNCentral, job: Job, ctx: Ctx): Step<Done> {
   const marked = restore.metadata.annotations?.[STARTED_ANNOTATION] !== undefined;
   return pipe(
-    marked ? TE.right(undefined) : ctx.annotate({ [STARTED_ANNOTATION]: job.metadata.creationTimestamp }),
+    marked ? nothingToDo : ctx.annotate({ [STARTED_ANNOTATION]: job.metadata.creationTimestamp }),
     TE.flatMap(() => podsOfComponent(ctx.target, asOwner(restore), RESTORE_COMPONENT)),
     TE.flatMap((pods) => judge(restore, central, job, pods, ctx)),
   );
@@ -43,13 +50,13 @@ function judge(restore: OVNRestore, central: OVNCentral, job: Job, pods: readonl
     return TE.right(verdict);
   }
   if (state === 'Failed') {
-    const untouched = snapshot === undefined && podsOf(job, pods).length > 0;
+    const untouched = snapshot === undefined && podsOfJob(job, pods).length > 0;
     return fail(ctx, 'RestoreFailed', `${causeOfFailure(job, pods)}${untouched ? '; nothing was changed' : ''}`);
   }
   if (snapshot === undefined) {
     ctx.setStatus({ phase: 'Preparing', startTime: job.metadata.creationTimestamp });
     return TE.left(
-      waiting('Preparing', `checking the snapshot, and saving what it replaces${troubleOf(podsOf(job, pods))}`),
+      waiting('Preparing', `checking the snapshot, and saving what it replaces${troubleOf(podsOfJob(job, pods))}`),
     );
   }
   // This phase is what lets the OVNCentral stop the members of a database that is to be rebuilt.

@@ -1,4 +1,4 @@
-import { conditionOf, type Draft, type StringMap } from '@keelson/api';
+import { falseCondition, type Draft, type StringMap } from '@keelson/api';
 import { Job, Service } from '@keelson/api/core';
 import type { OVNCentral, OVNRestore } from '@keelson/api/ovn';
 import { invalid, waiting, type Failure } from '@keelson/reconcile-kit';
@@ -54,8 +54,8 @@ export function chooseRebuilds(restore: OVNRestore, central: OVNCentral, now: nu
   if (databases.some(({ status }) => hasQuorum(status) && !status?.internalDbAddress))
     return notReady('to publish its addresses');
   const lost = databases.filter(({ status }) => !hasQuorum(status));
-  const quorum = conditionOf(central, QUORUM_CONDITION);
-  const lostForMs = quorum?.status === 'False' ? now - Date.parse(quorum.lastTransitionTime) : 0;
+  const alarm = falseCondition(central, QUORUM_CONDITION);
+  const lostForMs = alarm ? now - Date.parse(alarm.lastTransitionTime) : 0;
   if (lost.length > 0 && lostForMs < QUORUM_GRACE_MS) {
     return notReady(
       `to regain its quorum; after ${QUORUM_GRACE_MS / 1000} seconds without, it is rebuilt`,

@@ -1,9 +1,9 @@
-import { OPERATOR_LABEL } from '@keelson/api';
+import { madeBy } from '@keelson/api';
 import { ConfigMap, Job } from '@keelson/api/core';
 import { OVNRestore, type OVNCentral } from '@keelson/api/ovn';
-import { waiting, watched, type Context, type Done, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
+import { unlessEmpty, waiting, watched, type Context, type Done, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { SUFFIX } from '../central/names.ts';
 import { recallImages } from '../central/record.ts';
 import { OPERATOR_NAME, type Settings } from '../settings.ts';
@@ -12,7 +12,7 @@ import { childName } from '../workload/labels.ts';
 import { follow } from './follow.ts';
 import { chooseRebuilds, planRestoreJob } from './plan.ts';
 
-export const records = watched(ConfigMap, { labels: { matchLabels: { [OPERATOR_LABEL]: OPERATOR_NAME } } });
+export const records = watched(ConfigMap, { labels: madeBy(OPERATOR_NAME) });
 
 type Ctx = Context<OVNRestore>;
 
@@ -23,7 +23,7 @@ export function start(restore: OVNRestore, central: OVNCentral, settings: Settin
     pipe(
       noOtherRestore(restore, ctx),
       TE.flatMapEither(() => chooseRebuilds(restore, central, Date.now())),
-      TE.tapIO((rebuilds) => () => ctx.setStatus({ rebuilds: rebuilds.length > 0 ? rebuilds : undefined })),
+      TE.tapIO((rebuilds) => () => ctx.setStatus({ rebuilds: unlessEmpty(rebuilds) })),
       TE.flatMap((rebuilds) =>
         pipe(
           databaseImage(central, ctx),

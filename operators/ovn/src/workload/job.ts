@@ -1,5 +1,4 @@
-import { byAge } from '@keelson/api';
-import type { Job, Pod } from '@keelson/api/core';
+import { podsOfJob, type Job, type Pod } from '@keelson/api/core';
 import { lastLine } from './pod.ts';
 
 export const ONE_DAY_SECONDS = 86_400;
@@ -16,14 +15,8 @@ export function stateOf(job: Job): JobState {
   return verdict.type === 'Complete' ? 'Succeeded' : 'Failed';
 }
 
-export function podsOf(job: Job, pods: readonly Pod[]): Pod[] {
-  return pods
-    .filter(({ metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === job.metadata.uid))
-    .toSorted(byAge);
-}
-
 function endsOf(job: Job, pods: readonly Pod[]): { name: string; exitCode: number; message?: string }[] {
-  return podsOf(job, pods).flatMap(({ status }) =>
+  return podsOfJob(job, pods).flatMap(({ status }) =>
     [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])].flatMap(({ name, state }) =>
       state?.terminated ? { name, ...state.terminated } : [],
     ),

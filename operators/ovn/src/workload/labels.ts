@@ -1,15 +1,11 @@
 import type { NamespacedObject, StringMap } from '@keelson/api';
-import type { LabelSelector } from '@keelson/api/core';
-
-const NAME = 'app.kubernetes.io/name';
-const INSTANCE = 'app.kubernetes.io/instance';
-const COMPONENT = 'app.kubernetes.io/component';
+import { COMPONENT_LABEL, INSTANCE_LABEL, NAME_LABEL, type LabelSelector } from '@keelson/api/core';
 
 export const ANNOTATION_PREFIX = 'ovn.openstack.c5c3.io';
 
 /** Matches every pod and Job that one of our kinds gave rise to. */
 export const OUR_WORKLOADS: LabelSelector = {
-  matchExpressions: [{ key: NAME, operator: 'In', values: ['ovncentral', 'ovnchassis', 'ovnrestore'] }],
+  matchExpressions: [{ key: NAME_LABEL, operator: 'In', values: ['ovncentral', 'ovnchassis', 'ovnrestore'] }],
 };
 
 export type Owner = NamespacedObject & { readonly spec: { readonly targetClusterRef?: { readonly name: string } } };
@@ -22,7 +18,7 @@ export function labelsOf({ kind, metadata, spec }: Owner, component: string): St
     'openstack.c5c3.io/owner-name': metadata.name,
     'openstack.c5c3.io/owner-namespace': metadata.namespace,
   };
-  return { [NAME]: kind.toLowerCase(), [INSTANCE]: metadata.name, [COMPONENT]: component, ...remote };
+  return { [NAME_LABEL]: kind.toLowerCase(), [INSTANCE_LABEL]: metadata.name, [COMPONENT_LABEL]: component, ...remote };
 }
 
 export function childName(owner: NamespacedObject, suffix: string): string {
@@ -35,5 +31,5 @@ export function childMeta(owner: Owner, component: string, suffix = component): 
 
 /** The same text for a component's labels and for every object that carries them. */
 export function componentKey(namespace: string, labels: StringMap = {}): string {
-  return [namespace, labels[NAME], labels[INSTANCE], labels[COMPONENT]].join('/');
+  return [namespace, labels[NAME_LABEL], labels[INSTANCE_LABEL], labels[COMPONENT_LABEL]].join('/');
 }

@@ -1,5 +1,16 @@
 import type { StringMap } from '@keelson/api';
-import type { Container, EnvVar, Pod, PodSpec, Probe, SecurityContext, Volume, VolumeMount } from '@keelson/api/core';
+import {
+  HOSTNAME_LABEL,
+  NO_API_ACCESS,
+  NO_PRIVILEGES,
+  type Container,
+  type EnvVar,
+  type Pod,
+  type PodSpec,
+  type Probe,
+  type Volume,
+  type VolumeMount,
+} from '@keelson/api/core';
 import type { Placement } from '@keelson/api/ovn';
 
 const NOBODY = 65532;
@@ -60,18 +71,10 @@ export function fieldEnv(name: string, fieldPath: string): EnvVar {
 
 export const POD_IP = fieldEnv('POD_IP', 'status.podIP');
 
-export const NO_PRIVILEGES: SecurityContext = {
-  allowPrivilegeEscalation: false,
-  readOnlyRootFilesystem: true,
-  capabilities: { drop: ['ALL'] },
-};
-
 export const RESTRICTED_CONTAINER = {
   securityContext: NO_PRIVILEGES,
   terminationMessagePolicy: 'FallbackToLogsOnError',
 } satisfies Partial<Container>;
-
-export const NO_API_ACCESS = { automountServiceAccountToken: false, enableServiceLinks: false };
 
 /** Passes the restricted pod security standard. */
 export const RESTRICTED_POD = {
@@ -101,17 +104,12 @@ export function schedulingOf(spec: Placement & { readonly priorityClassName?: st
 }
 
 export function softSpread(matchLabels: StringMap): PodSpec['topologySpreadConstraints'] {
-  return ['topology.kubernetes.io/zone', 'kubernetes.io/hostname'].map((topologyKey) => ({
+  return ['topology.kubernetes.io/zone', HOSTNAME_LABEL].map((topologyKey) => ({
     topologyKey,
     maxSkew: 1,
     whenUnsatisfiable: 'ScheduleAnyway',
     labelSelector: { matchLabels },
   }));
-}
-
-export function isPodReady({ metadata, status }: Pod): boolean {
-  const ready = status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True');
-  return ready === true && metadata.deletionTimestamp === undefined;
 }
 
 const ORDINARY_WAITS = ['ContainerCreating', 'PodInitializing'];

@@ -1,3 +1,4 @@
+import { quantitiesAsText } from '@keelson/api';
 import type { Container, ResourceRequirements } from '@keelson/api/core';
 
 export const REQUEST_FLOOR = { cpu: '70m', memory: '256Mi' };
@@ -22,12 +23,8 @@ export function withDefaults(given: ResourceRequirements = {}, requests: Amounts
   const named = { ...given.requests, ...given.limits };
   const merged = (defaults: Amounts, own: Amounts = {}): Record<string, string> | undefined => {
     const unnamed = Object.entries(defaults).filter(([name]) => !(name in named));
-    const all = asText({ ...Object.fromEntries(unnamed), ...own });
+    const all = quantitiesAsText({ ...Object.fromEntries(unnamed), ...own });
     return Object.keys(all).length > 0 ? all : undefined;
   };
   return { requests: merged(requests, given.requests), limits: merged(limits, given.limits), claims: given.claims };
-}
-
-function asText(amounts: Amounts): Record<string, string> {
-  return Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, String(amount)]));
 }

@@ -1,7 +1,8 @@
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
-import { byteCount, compression, GROUP_VERSION, progressColumns, runStatus, sha256 } from './shared.ts';
+import { byteCount, compression, progressColumns, runStatus, sha256 } from './shared.ts';
 
 /** Give it a new value to have a backup read back and compared with its checksums. */
 export const VERIFY_ANNOTATION = 'keelson.dev/verify';
@@ -27,7 +28,7 @@ const backupObject = s.object({
 export type BackupObject = TypeOf<typeof backupObject>;
 
 export const VMBackup = defineKind({
-  ...GROUP_VERSION,
+  ...VIRTUALIZATION,
   kind: 'VMBackup',
   plural: 'vmbackups',
   doc: "One backup of a VirtualMachine's definition and persistent disks, in a bucket.",

@@ -1,7 +1,8 @@
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { FieldError } from '../schema/schema.ts';
-import { GROUP_VERSION, phaseAndMessage, phaseColumn } from './shared.ts';
+import { phaseAndMessage, phaseColumn } from './shared.ts';
 
 /** Give it a new value to have a location read its bucket again. */
 export const IMPORT_ANNOTATION = 'keelson.dev/import';
@@ -32,7 +33,7 @@ function problemAt(field: string, value: string | undefined, problem: typeof pre
 }
 
 export const BackupStorageLocation = defineKind({
-  ...GROUP_VERSION,
+  ...VIRTUALIZATION,
   kind: 'BackupStorageLocation',
   plural: 'backupstoragelocations',
   doc: 'An S3 bucket that holds the backups of a namespace. Ready means that its Secret and CA bundle are usable; only Jobs dial the endpoint.',

@@ -1,9 +1,10 @@
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
-import { GROUP_VERSION, progressColumns, runStatus } from './shared.ts';
+import { progressColumns, runStatus } from './shared.ts';
 
 export const VMRestore = defineKind({
-  ...GROUP_VERSION,
+  ...VIRTUALIZATION,
   kind: 'VMRestore',
   plural: 'vmrestores',
   doc: 'Makes a new, halted VirtualMachine from a VMBackup, once. It changes no existing VM, and deleting it leaves the new one alone.',

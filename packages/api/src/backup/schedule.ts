@@ -1,10 +1,11 @@
 import { labelSelector } from '../core/selector.ts';
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import { nameAtMost } from '../rules.ts';
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
 import { cronProblem, timeZoneProblem } from './cron.ts';
-import { compression, GROUP_VERSION } from './shared.ts';
+import { compression } from './shared.ts';
 
 /** On a VMBackup: the schedule whose retention applies to it. */
 export const SCHEDULE_LABEL = 'keelson.dev/schedule';
@@ -20,7 +21,7 @@ const vmState = s.object({
 export type ScheduledVmState = TypeOf<typeof vmState>;
 
 export const VMBackupSchedule = defineKind({
-  ...GROUP_VERSION,
+  ...VIRTUALIZATION,
   kind: 'VMBackupSchedule',
   plural: 'vmbackupschedules',
   doc: "Creates VMBackups at set times, and removes old ones. Deleting it keeps its backups. Keelson's own kind.",

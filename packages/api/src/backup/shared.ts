@@ -3,8 +3,6 @@ import { phase } from '../meta.ts';
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
 
-export const GROUP_VERSION = { group: 'virtualization.k8c.io', version: 'v1alpha1' } as const;
-
 export const byteCount = s.integer({ minimum: 0 });
 export const sha256 = s.string({ pattern: /^[0-9a-f]{64}$/, maxLength: 64 });
 

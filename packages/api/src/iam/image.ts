@@ -1,8 +1,8 @@
 import * as E from 'fp-ts/lib/Either.js';
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { FieldError, Schema } from '../schema/schema.ts';
-import { VIRTUALIZATION } from './groups.ts';
 import { imageSourceOf, URL_SOURCE_TYPES } from './image-source.ts';
 
 const SOURCE_TYPES = [...URL_SOURCE_TYPES, 'pvc'] as const;

@@ -1,12 +1,12 @@
 import * as ip from '@keelson/ip';
 import * as E from 'fp-ts/lib/Either.js';
+import { KUBE_DC } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import type { NamespacedObject } from '../meta.ts';
 import { nameAtMost } from '../rules.ts';
 import * as s from '../schema/index.ts';
 import type { Rule } from '../schema/json-schema.ts';
 import type { FieldError } from '../schema/schema.ts';
-import { KUBE_DC } from './groups.ts';
 
 /** The longest name made from it is the Service `slr-vpc-dns-<organization>-<project>`, which may have 63 characters. */
 export const MAX_PROJECT_NAMESPACE = 51;

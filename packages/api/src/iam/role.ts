@@ -1,7 +1,7 @@
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import { RESOURCE_GROUPS, ROLE_VERBS, unknownNames } from './catalogue.ts';
-import { VIRTUALIZATION } from './groups.ts';
 
 const word = s.string({ maxLength: 63 });
 const inCode = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');

@@ -1,9 +1,9 @@
 import * as E from 'fp-ts/lib/Either.js';
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import { phase } from '../meta.ts';
 import { nameAtMost } from '../rules.ts';
 import * as s from '../schema/index.ts';
-import { VIRTUALIZATION } from './groups.ts';
 import { parseSshPublicKey, PRIVATE_KEY_PATTERN, PRIVATE_KEY_REFUSAL } from './ssh-public-key.ts';
 
 export const SSH_KEY_SECRET_PREFIX = 'sshkey-';

@@ -1,6 +1,6 @@
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
-import { VIRTUALIZATION } from './groups.ts';
 
 /** OpenID Connect's own limit. */
 export const MAX_SUB_LENGTH = 255;

@@ -1,3 +1,4 @@
+import { isConditionTrue } from '../meta.ts';
 import type { Subnet } from './subnet.ts';
 
 export const FINALIZER = 'kubeovn.io/kube-ovn-controller';
@@ -23,6 +24,6 @@ export function attachmentConfig(provider: string): string {
   return JSON.stringify({ cniVersion: '0.3.1', type: 'kube-ovn', server_socket: socket, provider });
 }
 
-export function isSubnetReady({ status }: Subnet): boolean {
-  return status?.conditions?.some(({ type, status: holds }) => type === 'Ready' && holds === 'True') ?? false;
+export function isSubnetReady(subnet: Subnet): boolean {
+  return isConditionTrue(subnet, 'Ready');
 }

@@ -1,7 +1,8 @@
+import { KUBE_DC } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
-import { KUBE_DC, realName } from './fields.ts';
+import { realName } from './fields.ts';
 
 export const externalNetworkType = s.oneOf(['cloud', 'public']);
 export type ExternalNetworkType = TypeOf<typeof externalNetworkType>;

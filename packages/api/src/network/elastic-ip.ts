@@ -1,6 +1,7 @@
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
-import { optionalRef, PHASE_COLUMN, phaseField, REAL_NAME_COLUMN, realName, VIRTUALIZATION } from './fields.ts';
+import { optionalRef, PHASE_COLUMN, phaseField, REAL_NAME_COLUMN, realName } from './fields.ts';
 
 export const ElasticIP = defineKind({
   ...VIRTUALIZATION,

@@ -3,9 +3,6 @@ import { phase } from '../meta.ts';
 import * as s from '../schema/index.ts';
 import type { Schema } from '../schema/schema.ts';
 
-export const VIRTUALIZATION = { group: 'virtualization.k8c.io', version: 'v1alpha1' };
-export const KUBE_DC = { group: 'kube-dc.com', version: 'v1' };
-
 /** One of a few words, in any case and with stray spaces. `Problems.word` gives its clean form. */
 export function word(choices: readonly string[]): Schema<string> {
   const accepted = ['', ...choices].map((choice) => `'${choice.toLowerCase()}'`).join(', ');

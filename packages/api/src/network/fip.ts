@@ -1,9 +1,10 @@
 import * as ip from '@keelson/ip';
+import { KUBE_DC } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
 import { externalNetworkType, readyField } from './eip.ts';
-import { addressText, KUBE_DC, optionalRef, realName } from './fields.ts';
+import { addressText, optionalRef, realName } from './fields.ts';
 import { errorsOf, Problems, type Checked } from './problems.ts';
 
 const ONE_TARGET = 'give exactly one of ipAddress and vmTarget';

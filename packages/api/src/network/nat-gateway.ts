@@ -1,9 +1,10 @@
 import * as ip from '@keelson/ip';
 import * as E from 'fp-ts/lib/Either.js';
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
-import { addressText, PHASE_COLUMN, phaseField, REAL_NAME_COLUMN, realName, VIRTUALIZATION, word } from './fields.ts';
+import { addressText, PHASE_COLUMN, phaseField, REAL_NAME_COLUMN, realName, word } from './fields.ts';
 import { errorsOf, Problems, type Checked } from './problems.ts';
 
 const PROTOCOLS = ['tcp', 'udp'] as const;

@@ -1,17 +1,9 @@
 import * as ip from '@keelson/ip';
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
-import {
-  addressText,
-  optionalRef,
-  PHASE_COLUMN,
-  phaseField,
-  REAL_NAME_COLUMN,
-  realName,
-  VIRTUALIZATION,
-  word,
-} from './fields.ts';
+import { addressText, optionalRef, PHASE_COLUMN, phaseField, REAL_NAME_COLUMN, realName, word } from './fields.ts';
 import { errorsOf, Problems, type Checked } from './problems.ts';
 
 const IP_VERSIONS = ['ipv4', 'ipv6'] as const;

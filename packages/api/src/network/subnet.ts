@@ -1,9 +1,10 @@
-import { PRIMARY_PROVIDER, providerOf } from '../kube-ovn/conventions.ts';
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
+import { PRIMARY_PROVIDER, providerOf } from '../kube-ovn/conventions.ts';
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
 import { addressCounts, ADDRESSING_COLUMNS, addressingFields, readAddressing, type Addressing } from './addressing.ts';
-import { PHASE_COLUMN, phaseField, REAL_NAME_COLUMN, realName, VIRTUALIZATION, word } from './fields.ts';
+import { PHASE_COLUMN, phaseField, REAL_NAME_COLUMN, realName, word } from './fields.ts';
 import { PROJECT_NETWORK_NAME } from './labels.ts';
 import { errorsOf, Problems, type Checked } from './problems.ts';
 

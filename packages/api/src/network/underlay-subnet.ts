@@ -1,9 +1,10 @@
 import { labelSelector } from '../core/selector.ts';
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { TypeOf } from '../schema/schema.ts';
 import { addressCounts, ADDRESSING_COLUMNS, addressingFields, readAddressing, type Addressing } from './addressing.ts';
-import { PHASE_COLUMN, phaseField, realName, VIRTUALIZATION } from './fields.ts';
+import { PHASE_COLUMN, phaseField, realName } from './fields.ts';
 import { checkSelector } from './node-selector.ts';
 import { errorsOf, Problems, type Checked } from './problems.ts';
 

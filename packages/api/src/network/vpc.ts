@@ -1,7 +1,8 @@
+import { VIRTUALIZATION } from '../groups.ts';
 import { defineKind, type ObjectOf } from '../kind.ts';
 import * as s from '../schema/index.ts';
 import type { Schema } from '../schema/schema.ts';
-import { PHASE_COLUMN, phaseField, REAL_NAME_COLUMN, realName, VIRTUALIZATION } from './fields.ts';
+import { PHASE_COLUMN, phaseField, REAL_NAME_COLUMN, realName } from './fields.ts';
 import { errorsOf } from './problems.ts';
 import { parseVpc } from './vpc-parse.ts';
 import { vpcSpec } from './vpc-spec.ts';

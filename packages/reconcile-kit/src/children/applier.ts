@@ -21,6 +21,7 @@ import { owns, stamp, type Owner } from './owner.ts';
 
 /** The reason of the failure when a child's name belongs to somebody else. */
 export const NAME_TAKEN = 'NameTaken';
+export const CHILD_TERMINATING = 'ChildTerminating';
 
 /** Foreign objects are in no cache, so nothing reports that one has gone. */
 const NAME_RECHECK_MS = 30_000;
@@ -128,7 +129,7 @@ function usable({ owner, rules }: Placement, live: KubeObject): E.Either<Failure
 
 function terminating({ kind, metadata }: KubeObject): Failure {
   return waiting(
-    'ChildTerminating',
+    CHILD_TERMINATING,
     `waiting for the old ${kind} ${keyOf(metadata)} to go before making it again`,
     NAME_RECHECK_MS,
   );

@@ -9,8 +9,8 @@ import {
   type KubeObject,
 } from '@keelson/api';
 import * as E from 'fp-ts/lib/Either.js';
-import { constVoid, pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { constVoid, pipe } from 'fp-ts/lib/function.js';
 import type { Entry } from '../cache/entry.ts';
 import { decodedOf, ifNotInstalled, type Reader } from '../cache/reader.ts';
 import type { Source } from '../cache/source.ts';
@@ -19,10 +19,12 @@ import type { Dependencies } from '../cache/topics.ts';
 import type { Target } from '../client/paths.ts';
 import { decodeOrThrow } from '../client/wire.ts';
 import { allOf, waiting, type Failure, type Step } from '../failure.ts';
-import { listed } from '../util.ts';
+import { listed } from '../lists.ts';
 import type { Applier, Placement } from './applier.ts';
 import type { ChildKind } from './child-kind.ts';
 import { mayPlace, owns, type Owner } from './owner.ts';
+
+export const WAITING_FOR_CHILDREN = 'WaitingForChildren';
 
 export interface ChildrenOptions {
   readonly owner: Owner;
@@ -248,5 +250,5 @@ function describeLeftover(rules: ChildKind, { object, problem }: Entry<KubeObjec
 function untilGone(leftovers: readonly string[]): E.Either<Failure, void> {
   return leftovers.length === 0
     ? E.right(undefined)
-    : E.left(waiting('WaitingForChildren', `waiting for the removal of ${listed(leftovers)}`));
+    : E.left(waiting(WAITING_FOR_CHILDREN, `waiting for the removal of ${listed(leftovers)}`));
 }

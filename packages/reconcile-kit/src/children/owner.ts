@@ -1,5 +1,6 @@
 import {
   APPLIED_ANNOTATION,
+  madeBy,
   OPERATOR_LABEL,
   OWNER_ANNOTATION,
   ownerIdOf,
@@ -8,6 +9,7 @@ import {
   type KubeObject,
   type OwnerReference,
 } from '@keelson/api';
+import { MANAGED_BY_LABEL } from '@keelson/api/core';
 import type { Source } from '../cache/source.ts';
 import { digest } from '../util.ts';
 import type { ChildKind } from './child-kind.ts';
@@ -22,7 +24,7 @@ export interface Owner {
 }
 
 export function childSource<T extends KubeObject>(kind: Kind<T>, operator: string): Source<T> {
-  return { of: kind, scope: { labels: { matchLabels: { [OPERATOR_LABEL]: operator } } } };
+  return { of: kind, scope: { labels: madeBy(operator) } };
 }
 
 /** Anyone can write our annotation on an object of their own, so it counts only where the owner may have children. */
@@ -51,7 +53,7 @@ export function stamp(owner: Owner, rules: ChildKind, body: Body): Body {
   const metadata = {
     ...body.metadata,
     labels: {
-      'app.kubernetes.io/managed-by': `keelson-${owner.operator}`,
+      [MANAGED_BY_LABEL]: `keelson-${owner.operator}`,
       ...body.metadata.labels,
       [OPERATOR_LABEL]: owner.operator,
     },

@@ -1,7 +1,7 @@
-import { isDeleting, PAUSE_ANNOTATION, type KubeObject } from '@keelson/api';
+import { isDeleting, isPaused, PAUSE_ANNOTATION, type KubeObject } from '@keelson/api';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Entry } from '../cache/entry.ts';
 import { TARGET_CLUSTER_UNAVAILABLE } from '../cache/remote-clusters.ts';
 import { attempt, failureOf, invalid, invalidSpec, isStale, type Failure, type Step } from '../failure.ts';
@@ -36,7 +36,7 @@ export class Pass {
 
   async run(): Promise<Result> {
     const { subject, finalizer } = this.#parts;
-    if (this.#object.metadata.annotations?.[PAUSE_ANNOTATION] === 'true') return this.#reportPause();
+    if (isPaused(this.#object)) return this.#reportPause();
     subject.status.removeCondition('Paused');
 
     const managed = await settle(() => this.#managed());

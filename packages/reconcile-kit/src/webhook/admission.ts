@@ -60,6 +60,9 @@ export interface ValidatingOptions<T> extends Needs {
   validate?(this: void, admission: Admission<T>, runtime: Runtime): Findings | Promise<Findings>;
 }
 
+/** For a webhook that only brings a mistake forward. Every pass repeats the check, so it need not block while it is down. */
+export const EARLY_WARNING = { failurePolicy: 'Ignore' } as const;
+
 /** The API server decides this one, so finalizers come off even while the webhook is down. */
 const SPARE_DELETIONS = {
   name: 'not-finishing-a-deletion',

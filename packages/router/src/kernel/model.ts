@@ -6,6 +6,8 @@ export const OWN_GROUP = 4243;
 /** Marks our routes and rules likewise. */
 export const OWN_PROTOCOL = 242;
 export const MAIN_TABLE = 254;
+/** The bytes that a tunnel over IPv4 takes from the MTU. */
+export const VXLAN_OVERHEAD = 50;
 
 export type Device =
   /** Gets an unreachable default route, without which a miss would fall through to the main table. */

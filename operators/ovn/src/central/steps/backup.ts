@@ -1,5 +1,5 @@
 import { byAge } from '@keelson/api';
-import { Job, type Pod } from '@keelson/api/core';
+import { Job, podsOfJob, type Pod } from '@keelson/api/core';
 import type { OVNCentral } from '@keelson/api/ovn';
 import {
   allOf,
@@ -12,10 +12,10 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { ImageDefaults } from '../../workload/image.ts';
-import { causeOfFailure, podsOf, resultOf, stateOf } from '../../workload/job.ts';
+import { causeOfFailure, resultOf, stateOf } from '../../workload/job.ts';
 import { componentKey, labelsOf, OUR_WORKLOADS } from '../../workload/labels.ts';
 import { troubleOf } from '../../workload/pod.ts';
 import { conditionStep, failingAs, podsOfComponent } from '../../workload/steps.ts';
@@ -79,7 +79,7 @@ function judgeRuns(central: OVNCentral, jobs: readonly Job[], pods: readonly Pod
     });
   }
   if (failed) return E.left(invalid('BackupJobFailed', failed));
-  const trouble = troubleOf(jobs.filter((job) => stateOf(job) === 'Running').flatMap((job) => podsOf(job, pods)));
+  const trouble = troubleOf(jobs.filter((job) => stateOf(job) === 'Running').flatMap((job) => podsOfJob(job, pods)));
   return E.right({
     reason: 'BackupScheduled',
     message: `snapshots are taken on the schedule ${scheduleOf(central)}${trouble}`,

@@ -4,16 +4,18 @@ import { Deployment, Secret, Service, type Pod } from '@keelson/api/core';
 import type { OVNCentral } from '@keelson/api/ovn';
 import {
   allOf,
+  nothingToDo,
   recover,
   waiting,
+  WAITING_FOR_CHILDREN,
   type Context,
   type Explanation,
   type Failure,
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { childName } from '../../workload/labels.ts';
 import { troubleOf } from '../../workload/pod.ts';
 import { deploymentRollout } from '../../workload/rollout.ts';
@@ -105,7 +107,7 @@ function removeRelay(central: OVNCentral, ctx: Context<OVNCentral>): Step<Explan
     TE.fromIO<void, Failure>(() => ctx.setStatus({ relayAddress: undefined, relayDbAddress: undefined })),
     TE.flatMap(() =>
       TE.traverseSeqArray((kind: Kind) =>
-        pipe(ctx.children.remove(kind, { name }), recover('WaitingForChildren', TE.right(undefined))),
+        pipe(ctx.children.remove(kind, { name }), recover(WAITING_FOR_CHILDREN, nothingToDo)),
       )(kinds),
     ),
     failingAs(ERROR, 'removing the relay'),

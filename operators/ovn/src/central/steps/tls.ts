@@ -1,12 +1,21 @@
+import { X509Certificate } from 'node:crypto';
 import type { Draft } from '@keelson/api';
 import { Certificate } from '@keelson/api/cert-manager';
 import type { Secret } from '@keelson/api/core';
 import type { OVNCentral } from '@keelson/api/ovn';
-import { allOf, invalid, waiting, type Context, type Failure, type Step } from '@keelson/reconcile-kit';
+import {
+  allOf,
+  invalid,
+  NAME_TAKEN,
+  nothingToDo,
+  waiting,
+  type Context,
+  type Failure,
+  type Step,
+} from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { X509Certificate } from 'node:crypto';
+import { pipe } from 'fp-ts/lib/function.js';
 import { missingTlsKeys, namedSecrets } from '../../workload/client-secret.ts';
 import { childName } from '../../workload/labels.ts';
 import { failingAs } from '../../workload/steps.ts';
@@ -46,13 +55,13 @@ export function tlsStep(central: OVNCentral, ctx: Context<OVNCentral>): Step<unk
 export function request(draft: Draft<Certificate>, ctx: Context<OVNCentral>): Step<Certificate> {
   const { name } = draft.body.metadata;
   const taken = invalid(
-    'NameTaken',
+    NAME_TAKEN,
     `Secret ${name} already exists and is not from this Certificate; remove it or choose another name`,
     FOREIGN_SECRET_RECHECK_MS,
   );
   return pipe(
     ctx.target.get(Certificate, name),
-    TE.flatMap((existing) => (existing ? TE.right(undefined) : ctx.target.get(namedSecrets, name))),
+    TE.flatMap((existing) => (existing ? nothingToDo : ctx.target.get(namedSecrets, name))),
     TE.filterOrElse(
       (secret) => !secret || secret.metadata.annotations?.['cert-manager.io/certificate-name'] === name,
       () => taken,

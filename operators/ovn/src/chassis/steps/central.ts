@@ -1,9 +1,9 @@
 import { ConfigMap, Secret } from '@keelson/api/core';
 import { OVNCentral, type OVNChassis } from '@keelson/api/ovn';
-import { waiting, type Context, type Failure, type Step } from '@keelson/reconcile-kit';
+import { failWith, nothingToDo, waiting, type Context, type Failure, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { missingTlsKeys, namedSecrets, TLS_KEYS } from '../../workload/client-secret.ts';
 import { childMeta } from '../../workload/labels.ts';
 import { failingAs } from '../../workload/steps.ts';
@@ -17,11 +17,8 @@ export function centralStep(chassis: OVNChassis, ctx: Context<OVNChassis>): Step
     TE.flatMap((central) =>
       pipe(
         TE.fromEither(linkTo(chassis, central)),
-        TE.tap(({ copyOf }) => (central && copyOf ? copySecret(chassis, central, copyOf, ctx) : TE.right(undefined))),
-        TE.tapEither(() => {
-          const upgrading = whileUpgrading(central);
-          return upgrading ? E.left(upgrading) : E.right(undefined);
-        }),
+        TE.tap(({ copyOf }) => (central && copyOf ? copySecret(chassis, central, copyOf, ctx) : nothingToDo)),
+        TE.tap(() => failWith(whileUpgrading(central))),
       ),
     ),
   );

@@ -1,8 +1,10 @@
 import { Job, type Pod } from '@keelson/api/core';
 import type { OVNChassis } from '@keelson/api/ovn';
 import {
+  CHILD_TERMINATING,
   invalid,
   listed,
+  nothingToDo,
   recover,
   type Context,
   type Explanation,
@@ -10,8 +12,8 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { causeOfFailure } from '../../workload/job.ts';
 import { conditionStep, failingAs } from '../../workload/steps.ts';
 import { NODE_ANNOTATION } from '../jobs.ts';
@@ -26,12 +28,12 @@ const FINISHED = {
 export function maintenanceStep(plan: Maintenance, jobPods: readonly Pod[], ctx: Context<OVNChassis>): Step<unknown> {
   const work = pipe(
     // A finished Job is deleted only once the status has its result.
-    plan.finished.length > 0 ? ctx.saveStatus() : TE.right(undefined),
+    plan.finished.length > 0 ? ctx.saveStatus() : nothingToDo,
     TE.tapIO(() => () => {
       for (const { task, node } of plan.finished)
         ctx.event('Normal', FINISHED[task][0], `node ${node} ${FINISHED[task][1]}`);
     }),
-    TE.flatMap(() => pipe(ctx.children.applyAll(plan.jobs), recover('ChildTerminating', TE.right([])))),
+    TE.flatMap(() => pipe(ctx.children.applyAll(plan.jobs), recover(CHILD_TERMINATING, TE.right([])))),
     TE.flatMap(() => ctx.children.prune(Job)),
     failingAs('MaintenanceError'),
     TE.flatMapEither(() => judge(plan, jobPods)),
