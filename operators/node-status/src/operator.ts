@@ -1,5 +1,5 @@
 import { defineOperator } from '@keelson/reconcile-kit';
-import { editGuards } from './guard/webhook.ts';
+import { editGuards } from './admission/webhook.ts';
 import { livenessController } from './liveness/controller.ts';
 import { nodeController } from './node/controller.ts';
 import { rolloutControllers } from './rollout/controller.ts';

@@ -4,7 +4,7 @@ import { NODE_INDEX_ANNOTATION, RouterNodeConfigurationStatus as Status } from '
 import { OPERATOR_NAMESPACE as namespace, waitFor, waitForGone } from '@keelson/testing';
 import type { FaultScenario } from '@keelson/testing/faults';
 import { operator } from '../src/operator.ts';
-import { indexOn } from '../src/sources.ts';
+import { indexOn } from '../src/shared/sources.ts';
 
 const NODES = ['one', 'two', 'three'];
 

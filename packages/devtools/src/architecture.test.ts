@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import { expect, test } from '@jest/globals';
@@ -38,6 +38,14 @@ test('the import check sees each way out', () => {
   const text = [...ways, '@keelson/api/network', './own.ts'].map((way) => `import { x } from '${way}';`).join('\n');
   expect(forbiddenImports('iam', 'src/main.ts', text)).toEqual(ways);
 });
+
+test.each(operatorsWith('package.json'))(
+  '%s has the four files of an operator, and the rest in folders',
+  (operator) => {
+    const loose = readdirSync(join(ROOT, 'operators', operator, 'src')).filter((name) => /(?<!\.test)\.ts$/.test(name));
+    expect(loose.sort()).toEqual(['chart.ts', 'main.ts', 'operator.ts', 'settings.ts']);
+  },
+);
 
 test('a generated file that is edited or left over counts as stale', () => {
   const root = mkdtempSync(join(tmpdir(), 'keelson-'));

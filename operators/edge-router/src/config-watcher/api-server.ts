@@ -12,7 +12,7 @@ import {
   type Target,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { access, ACCESS_KEY, SETTINGS_FOLDER, type Access } from '../pod-layout.ts';
+import { access, ACCESS_KEY, SETTINGS_FOLDER, type Access } from '../shared/pod-layout.ts';
 
 const WATCH_IDLE_MS = 90_000;
 

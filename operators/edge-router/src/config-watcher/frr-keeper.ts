@@ -2,7 +2,7 @@ import type { Logger } from '@keelson/reconcile-kit';
 import { readIfPresent, reloadFrr, type Reloaded, type ReloadFailure, type Run } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
 import { withoutEarlyImports } from '../dataplane/frr.ts';
-import { FRR_CONFIG_FOLDER } from '../pod-layout.ts';
+import { FRR_CONFIG_FOLDER } from '../shared/pod-layout.ts';
 
 /** Each attempt puts the acceptable lines in force for a moment, so a refused configuration is seldom tried again. */
 const RETRY_REFUSED_MS = 10 * 60_000;

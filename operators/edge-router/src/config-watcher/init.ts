@@ -5,7 +5,7 @@ import * as E from 'fp-ts/lib/Either.js';
 import { sysctlsOf } from '../dataplane/firewall.ts';
 import { frrConfigOf } from '../dataplane/frr.ts';
 import type { Intent } from '../dataplane/replica.ts';
-import { FRR_CONFIG_FOLDER, START_SCRIPT } from '../pod-layout.ts';
+import { FRR_CONFIG_FOLDER, START_SCRIPT } from '../shared/pod-layout.ts';
 import { Alarm } from './alarm.ts';
 import { RouterWatch } from './api-server.ts';
 import { convergeNetwork, type Pod } from './converge.ts';

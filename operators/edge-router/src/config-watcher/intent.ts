@@ -2,7 +2,7 @@ import { AZEdgeRouter } from '@keelson/api/edge-router';
 import { readIfPresent, replaceFile } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
 import type { Intent } from '../dataplane/replica.ts';
-import { FRR_CONFIG_FOLDER } from '../pod-layout.ts';
+import { FRR_CONFIG_FOLDER } from '../shared/pod-layout.ts';
 
 /** Lets a sidecar that restarts while the API server is away carry on. */
 const INTENT_FILE = `${FRR_CONFIG_FOLDER}/intent.json`;

@@ -12,7 +12,7 @@ import * as E from 'fp-ts/lib/Either.js';
 import * as t from 'io-ts';
 import { planOverlay, VXLAN } from '../dataplane/overlay.ts';
 import type { Replica } from '../dataplane/replica.ts';
-import { FRR_CONFIG_FOLDER } from '../pod-layout.ts';
+import { FRR_CONFIG_FOLDER } from '../shared/pod-layout.ts';
 
 /** nftables prints rules in its own words, so they are compared with what it printed when they were loaded. */
 const FIREWALL_RECEIPT = `${FRR_CONFIG_FOLDER}/firewall.digest`;

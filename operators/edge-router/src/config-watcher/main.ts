@@ -1,7 +1,7 @@
 import { createLogger, messageOf, type Target } from '@keelson/reconcile-kit';
 import { runLocally } from '@keelson/router';
 import { Command } from 'commander';
-import { ordinalOf } from '../pod-layout.ts';
+import { ordinalOf } from '../shared/pod-layout.ts';
 import type { Pod } from './converge.ts';
 import { initRouter, prepareFrr } from './init.ts';
 import { reflectorConfig, watchReflector } from './watch-reflector.ts';

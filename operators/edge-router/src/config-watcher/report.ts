@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type BgpSession, type ReplicaReport, type RouterStatus } from '@keelson/api/edge-router';
 import { sortedBy } from '@keelson/reconcile-kit';
-import { routeKey } from '../pod-layout.ts';
+import { routeKey } from '../shared/pod-layout.ts';
 
 // All replicas share one object, which etcd caps at 1.5 MiB, and tenants decide how much there is to report.
 const MAX_SESSIONS = 1500;

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readIfPresent } from '@keelson/router';
-import { READY_FILE, reflectorConfigKey, SETTINGS_FOLDER } from '../pod-layout.ts';
+import { READY_FILE, reflectorConfigKey, SETTINGS_FOLDER } from '../shared/pod-layout.ts';
 import type { Pod } from './converge.ts';
 import { FrrKeeper } from './frr-keeper.ts';
 

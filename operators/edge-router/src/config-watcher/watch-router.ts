@@ -4,7 +4,7 @@ import type { Target } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
 import { frrConfigOf } from '../dataplane/frr.ts';
 import type { Intent } from '../dataplane/replica.ts';
-import { READY_FILE } from '../pod-layout.ts';
+import { READY_FILE } from '../shared/pod-layout.ts';
 import { Alarm } from './alarm.ts';
 import { RouterWatch } from './api-server.ts';
 import { readBgpState, type BgpState } from './bgp-state.ts';

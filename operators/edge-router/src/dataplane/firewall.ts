@@ -1,6 +1,6 @@
-import { MANAGEMENT_NIC, UPLINK_NIC } from '../pod-layout.ts';
-import { outermost } from '../prefixes.ts';
-import { render } from '../render.ts';
+import { MANAGEMENT_NIC, UPLINK_NIC } from '../shared/pod-layout.ts';
+import { outermost } from '../shared/prefixes.ts';
+import { render } from '../shared/render.ts';
 import { MAIN_MARK } from './network.ts';
 import { VXLAN_PORT } from './overlay.ts';
 import { announcesOnUplink, type Replica, type Tenant } from './replica.ts';

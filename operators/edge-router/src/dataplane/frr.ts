@@ -1,8 +1,8 @@
 import type { BgpPeer, ResolvedPeer, Routing } from '@keelson/api/edge-router';
 import type { Address } from '@keelson/ip';
-import { SERVICE_NIC } from '../pod-layout.ts';
-import { cidrsOf, outermost } from '../prefixes.ts';
-import { render } from '../render.ts';
+import { SERVICE_NIC } from '../shared/pod-layout.ts';
+import { cidrsOf, outermost } from '../shared/prefixes.ts';
+import { render } from '../shared/render.ts';
 import { fabricList, speakerList, type PrefixList } from './prefix-list.ts';
 import { announcesOnUplink, type Evpn, type Replica, type Tenant } from './replica.ts';
 

@@ -8,8 +8,8 @@ import {
   type Route,
   type Rule,
 } from '@keelson/router';
-import { MANAGEMENT_NIC, SERVICE_NIC, UPLINK_NIC } from '../pod-layout.ts';
-import { addressOf, cidrOf, PrefixSet } from '../prefixes.ts';
+import { MANAGEMENT_NIC, SERVICE_NIC, UPLINK_NIC } from '../shared/pod-layout.ts';
+import { addressOf, cidrOf, PrefixSet } from '../shared/prefixes.ts';
 import { ownAddresses, type Replica, type Tenant } from './replica.ts';
 
 /** The owner of what belongs to no VPC. No VPC can have this name. */

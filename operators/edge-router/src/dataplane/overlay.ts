@@ -1,6 +1,6 @@
 import type * as ip from '@keelson/ip';
 import { VXLAN_OVERHEAD, type ObservedLink } from '@keelson/router';
-import { MANAGEMENT_NIC } from '../pod-layout.ts';
+import { MANAGEMENT_NIC } from '../shared/pod-layout.ts';
 import type { Evpn, Replica } from './replica.ts';
 
 // One VXLAN device carries every VNI, each as a VLAN of one bridge. With a device for each VNI, a route that is imported

@@ -1,6 +1,6 @@
 import type { AcceptPrefix } from '@keelson/api/edge-router';
 import type * as ip from '@keelson/ip';
-import { cidrOf } from '../prefixes.ts';
+import { cidrOf } from '../shared/prefixes.ts';
 
 export interface PrefixList {
   readonly name: string;
@@ -27,17 +27,19 @@ function prefixList(name: string, wanted: readonly { cidr: ip.Cidr; upTo: number
 }
 
 /** Accepts the networks and everything inside them. */
-export const speakerList = (name: string, cidrs: readonly ip.Cidr[]): PrefixList =>
-  prefixList(
+export function speakerList(name: string, cidrs: readonly ip.Cidr[]): PrefixList {
+  return prefixList(
     name,
     cidrs.map((cidr) => ({ cidr, upTo: 32 })),
   );
+}
 
-export const fabricList = (name: string, accepted: readonly AcceptPrefix[]): PrefixList =>
-  prefixList(
+export function fabricList(name: string, accepted: readonly AcceptPrefix[]): PrefixList {
+  return prefixList(
     name,
     accepted.map(({ cidr: text, allowedPrefixLength }) => {
       const cidr = cidrOf(text);
       return { cidr, upTo: allowedPrefixLength || cidr.prefixLength };
     }),
   );
+}

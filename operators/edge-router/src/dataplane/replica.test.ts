@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { INJECTED, scenario } from '../../test/arbitraries.ts';
 import { firstReplica, plan, router, subnet, vpc } from '../../test/fixtures.ts';
-import { cidrsOf } from '../prefixes.ts';
+import { cidrsOf } from '../shared/prefixes.ts';
 import { firewallOf } from './firewall.ts';
 import { frrConfigOf, withoutEarlyImports } from './frr.ts';
 import { networkOf } from './network.ts';

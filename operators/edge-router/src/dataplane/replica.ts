@@ -3,9 +3,9 @@ import * as ip from '@keelson/ip';
 import { digest } from '@keelson/reconcile-kit';
 import type { InterfaceName, ObservedLink, VrfName } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
-import { MANAGEMENT_NIC, nicName, SERVICE_NIC, slotOf, UPLINK_NIC, type Access } from '../pod-layout.ts';
-import { addressOf, cidrOf, cidrsOf, outermost, parseIPv4Address } from '../prefixes.ts';
-import { defaultTarget } from '../route-targets.ts';
+import { MANAGEMENT_NIC, nicName, SERVICE_NIC, slotOf, UPLINK_NIC, type Access } from '../shared/pod-layout.ts';
+import { addressOf, cidrOf, cidrsOf, outermost, parseIPv4Address } from '../shared/prefixes.ts';
+import { defaultTarget } from '../shared/route-targets.ts';
 
 /** The part of a router's status that its pods act on. */
 export type Intent = Pick<
@@ -86,9 +86,11 @@ export interface Replica {
 export const ownAddresses = (nic: Nic | undefined): ip.InterfaceAddress[] =>
   nic?.addresses.filter(({ family, prefixLength }) => family !== 'IPv4' || prefixLength < 32) ?? [];
 
-const firstAddress = (nic: Nic | undefined): ip.Address | undefined =>
-  (ownAddresses(nic).find(({ family }) => family === 'IPv4') ?? nic?.addresses.find(({ family }) => family === 'IPv4'))
-    ?.address;
+function firstAddress(nic: Nic | undefined): ip.Address | undefined {
+  return (
+    ownAddresses(nic).find(({ family }) => family === 'IPv4') ?? nic?.addresses.find(({ family }) => family === 'IPv4')
+  )?.address;
+}
 
 type Shared = Omit<Replica, 'tenants' | 'awaited'> & { readonly ordinal: number };
 

@@ -41,12 +41,15 @@ const tables = t.tuple([rowsOf(session), rowsOf(logicalRouter), rowsOf(policy)])
 type Session = t.TypeOf<typeof session>;
 type Reference = readonly ['uuid' | 'named-uuid', string];
 
-const select = (table: string, row: { readonly props: object }, where: readonly unknown[] = []): object => ({
-  op: 'select',
-  table,
-  where,
-  columns: Object.keys(row.props),
-});
+function select(table: string, row: { readonly props: object }, where: readonly unknown[] = []): object {
+  return {
+    op: 'select',
+    table,
+    where,
+    columns: Object.keys(row.props),
+  };
+}
+
 const whereIs = (id: Reference): unknown[] => [['_uuid', '==', id]];
 const sessionKey = (port: string, address: string): string => `${port} ${address}`;
 

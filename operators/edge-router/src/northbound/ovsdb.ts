@@ -71,9 +71,8 @@ async function exchange(socket: Socket, operations: readonly object[]): Promise<
 }
 
 /** `addresses` are the members of a cluster, with commas between. Any one will do, so each is tried in turn. */
-export const transactAt =
-  (addresses: string, credentials?: Credentials): Transact =>
-  async (operations) => {
+export function transactAt(addresses: string, credentials?: Credentials): Transact {
+  return async (operations) => {
     const failures: string[] = [];
     for (const address of addresses.split(',')) {
       try {
@@ -84,6 +83,7 @@ export const transactAt =
     }
     throw new Error(`the Northbound database failed at ${failures.join(', and at ')}`);
   };
+}
 
 export const uuid = t.tuple([t.literal('uuid'), t.string]);
 

@@ -2,8 +2,8 @@ import { keyOf } from '@keelson/api';
 import { AZEdgeRouter, EVPNPolicy } from '@keelson/api/edge-router';
 import { allOf, controller, invalid, waiting, type Controller, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { isNamed, targetsOf, type PolicyTarget } from '../router/evpn.ts';
 import { requireAdmin, type Settings } from '../settings.ts';
 
@@ -25,8 +25,8 @@ function outcome(policy: EVPNPolicy, target: PolicyTarget, router: AZEdgeRouter 
     : E.left(waiting('Pending', `waiting for the policy to be applied to ${where}`));
 }
 
-export const policyController = (settings: Settings): Controller =>
-  controller(EVPNPolicy, {
+export function policyController(settings: Settings): Controller {
+  return controller(EVPNPolicy, {
     reads: [AZEdgeRouter],
     reconcile: (policy, ctx) => {
       const targets = targetsOf(policy);
@@ -41,3 +41,4 @@ export const policyController = (settings: Settings): Controller =>
       );
     },
   });
+}

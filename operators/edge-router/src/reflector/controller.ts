@@ -13,21 +13,21 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { whenRolledOut } from '../frr-pod.ts';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Finding } from '../router/health.ts';
 import { selects } from '../router/routing.ts';
 import { requireAdmin, type Settings } from '../settings.ts';
-import { ovnSubnets, wrapperSubnets } from '../sources.ts';
-import { findSubnet } from '../subnets.ts';
+import { whenRolledOut } from '../shared/frr-pod.ts';
+import { ovnSubnets, wrapperSubnets } from '../shared/sources.ts';
+import { findSubnet } from '../shared/subnets.ts';
 import { planReflector } from './plan.ts';
 
-const requireSubnet = (
+function requireSubnet(
   { metadata: { namespace }, spec }: EVPNRouteReflector,
   ctx: Context<EVPNRouteReflector>,
-): Step<kubeOvn.Subnet> =>
-  pipe(
+): Step<kubeOvn.Subnet> {
+  return pipe(
     allOf([pipe(ctx.list(wrapperSubnets, namespace), ifNotInstalled([])), ctx.list(ovnSubnets)]),
     TE.flatMapEither(([wrappers, real]) =>
       pipe(
@@ -36,6 +36,7 @@ const requireSubnet = (
       ),
     ),
   );
+}
 
 function routersAccepted(reflector: EVPNRouteReflector, routers: readonly AZEdgeRouter[]): Finding {
   const { asn, peerListenRanges = [] } = reflector.spec;
@@ -57,8 +58,8 @@ function routersAccepted(reflector: EVPNRouteReflector, routers: readonly AZEdge
     : { holds: true, reason: 'Accepted', message: `${selected.length} routers are selected` };
 }
 
-export const reflectorController = (settings: Settings): Controller =>
-  controller(EVPNRouteReflector, {
+export function reflectorController(settings: Settings): Controller {
+  return controller(EVPNRouteReflector, {
     owns: [ConfigMap, PodDisruptionBudget, StatefulSet],
     reads: [AZEdgeRouter, wrapperSubnets, ovnSubnets],
     reconcile: (reflector, ctx) =>
@@ -78,3 +79,4 @@ export const reflectorController = (settings: Settings): Controller =>
         TE.flatMapEither(([statefulSet]) => whenRolledOut(statefulSet)),
       ),
   });
+}

@@ -5,12 +5,19 @@ import * as kubeOvn from '@keelson/api/kube-ovn';
 import * as ip from '@keelson/ip';
 import { invalidSpec, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { apart, disruptionBudgetOf, frrContainer, frrVolumes, statefulSetOf, watcherContainer } from '../frr-pod.ts';
-import { reflectorConfigKey } from '../pod-layout.ts';
-import { addressOf, cidrsOf, outermost } from '../prefixes.ts';
-import { render } from '../render.ts';
 import type { Settings } from '../settings.ts';
-import { ipv4Address, ipv4Cidr, LOGICAL_SWITCH } from '../subnets.ts';
+import {
+  apart,
+  disruptionBudgetOf,
+  frrContainer,
+  frrVolumes,
+  statefulSetOf,
+  watcherContainer,
+} from '../shared/frr-pod.ts';
+import { reflectorConfigKey } from '../shared/pod-layout.ts';
+import { addressOf, cidrsOf, outermost } from '../shared/prefixes.ts';
+import { render } from '../shared/render.ts';
+import { ipv4Address, ipv4Cidr, LOGICAL_SWITCH } from '../shared/subnets.ts';
 
 /** Each replica's configuration, by its key in the ConfigMap. */
 export function reflectorConfigs({ asn, ips, peerListenRanges }: EVPNRouteReflector['spec']): Record<string, string> {
@@ -72,9 +79,10 @@ function childrenOf(
   ];
 }
 
-export const planReflector = (
+export function planReflector(
   reflector: EVPNRouteReflector,
   subnet: kubeOvn.Subnet,
   settings: Settings,
-): E.Either<Failure, Children> =>
-  E.map(() => childrenOf(reflector, subnet.metadata.name, settings))(checkAddresses(reflector, subnet));
+): E.Either<Failure, Children> {
+  return E.map(() => childrenOf(reflector, subnet.metadata.name, settings))(checkAddresses(reflector, subnet));
+}

@@ -4,7 +4,7 @@ import * as ip from '@keelson/ip';
 import * as fc from 'fast-check';
 import { vpcName } from '../../test/arbitraries.ts';
 import { attachment, HOME, ovnSubnet, plan, router, stored, subnet, vpc } from '../../test/fixtures.ts';
-import { cidrOf } from '../prefixes.ts';
+import { cidrOf } from '../shared/prefixes.ts';
 import { transitLinkOf } from './transit.ts';
 
 const named = (...names) => ({ vpcs: names.map((name) => vpc(name)) });

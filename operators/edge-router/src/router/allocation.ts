@@ -2,8 +2,8 @@ import type { SkippedVpc } from '@keelson/api/edge-router';
 import * as ip from '@keelson/ip';
 import { digest } from '@keelson/reconcile-kit';
 import { freeNumbers, MAX_INTERFACE_NAME } from '@keelson/router';
-import { FIRST_VPC_NIC } from '../pod-layout.ts';
-import { PrefixSet } from '../prefixes.ts';
+import { FIRST_VPC_NIC } from '../shared/pod-layout.ts';
+import { PrefixSet } from '../shared/prefixes.ts';
 
 /** More would not fit in the router's status. */
 export const MAX_ATTACHED_VPCS = 512;

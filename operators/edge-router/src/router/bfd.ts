@@ -33,8 +33,8 @@ export const northboundSecret = byName(Secret, { namespace: OWN_NAMESPACE });
 
 type Ctx = Context<AZEdgeRouter>;
 
-const credentialsOf = (ctx: Ctx, { northboundSecret: name }: Settings): Step<Credentials | undefined> =>
-  name === ''
+function credentialsOf(ctx: Ctx, { northboundSecret: name }: Settings): Step<Credentials | undefined> {
+  return name === ''
     ? nothingToDo
     : pipe(
         ctx.require(northboundSecret, name, ctx.operatorNamespace),
@@ -44,6 +44,7 @@ const credentialsOf = (ctx: Ctx, { northboundSecret: name }: Settings): Step<Cre
           key: secretText(secret, 'key'),
         })),
       );
+}
 
 function sync(router: AZEdgeRouter, vpcs: SessionsWanted['vpcs'], ctx: Ctx, settings: Settings): Step<Synced> {
   const { minTx, minRx, multi } = router.spec.bfd;

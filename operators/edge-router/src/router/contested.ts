@@ -1,16 +1,18 @@
 // What the VPCs of a router share, and so must not take from each other.
 import type { AZEdgeRouter, ResolvedVpc } from '@keelson/api/edge-router';
 import { listed } from '@keelson/reconcile-kit';
-import { cidrOf, cidrsOf, PrefixSet } from '../prefixes.ts';
+import { cidrOf, cidrsOf, PrefixSet } from '../shared/prefixes.ts';
 import { settle } from './claims.ts';
 import { addressClaims } from './external-vlan.ts';
 
 type Previous = ReadonlyMap<string, ResolvedVpc>;
 
-const withError = (vpc: ResolvedVpc, message: string): ResolvedVpc => ({
-  ...vpc,
-  externalVLANError: [vpc.externalVLANError, message].filter(Boolean).join('; '),
-});
+function withError(vpc: ResolvedVpc, message: string): ResolvedVpc {
+  return {
+    ...vpc,
+    externalVLANError: [vpc.externalVLANError, message].filter(Boolean).join('; '),
+  };
+}
 
 /** Kube-OVN would refuse the second interface with an address, and its pod would not start. */
 export function withUniqueAddresses(

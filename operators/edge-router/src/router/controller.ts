@@ -20,19 +20,19 @@ import {
 import * as E from 'fp-ts/lib/Either.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { whenRolledOut } from '../frr-pod.ts';
 import { vpcsByRouter } from '../native-vpc/controller.ts';
 import { requireAdmin, type Settings } from '../settings.ts';
+import { whenRolledOut } from '../shared/frr-pod.ts';
 import { northboundSecret, removeBfd, tendBfd } from './bfd.ts';
 import { routerGauges } from './gauges.ts';
 import { conditionsOf, CONFIG_VALID, nodes, whenApplied, whenLinked, whenRoomy } from './health.ts';
-import { findApiServers, managementOf, managementSources, type Management } from './management.ts';
+import { findApiServers, MANAGEMENT_READS, managementOf, type Management } from './management.ts';
 import { attachmentsOf, hotPlug, vpcNics } from './nics.ts';
 import { resolve, type Resolution } from './resolve.ts';
 import { transitLinkOf } from './transit.ts';
 import { forwardingOf } from './vpc-routes.ts';
 import { podSupport, routerStatefulSet } from './workload.ts';
-import { observe, podsOf, worldSources, type World } from './world.ts';
+import { observe, podsOf, WORLD_READS, type World } from './world.ts';
 
 type Ctx = Context<AZEdgeRouter>;
 
@@ -44,8 +44,8 @@ interface Plan {
 }
 
 /** Two routers can share a VPC or a VLAN, so they decide one at a time, and store the decision before acting on it. */
-const decide = (router: AZEdgeRouter, ctx: Ctx, settings: Settings): Step<Plan> =>
-  ctx.exclusively('transit', () =>
+function decide(router: AZEdgeRouter, ctx: Ctx, settings: Settings): Step<Plan> {
+  return ctx.exclusively('transit', () =>
     pipe(
       allOf([observe(router, ctx, settings), findApiServers(ctx), ctx.list(nodes)]),
       TE.map(([world, apiServers, allNodes]) => {
@@ -65,6 +65,7 @@ const decide = (router: AZEdgeRouter, ctx: Ctx, settings: Settings): Step<Plan> 
       }),
     ),
   );
+}
 
 /** Multus needs an attachment in order to take its interface away, so a link stays until no pod has it. */
 function convergeLinks({ metadata }: AZEdgeRouter, { world, resolution }: Plan, ctx: Ctx): Step<unknown> {
@@ -80,8 +81,8 @@ function convergeLinks({ metadata }: AZEdgeRouter, { world, resolution }: Plan, 
   };
 }
 
-const convergeWorkload = (router: AZEdgeRouter, plan: Plan, ctx: Ctx, settings: Settings): Step<StatefulSet> =>
-  pipe(
+function convergeWorkload(router: AZEdgeRouter, plan: Plan, ctx: Ctx, settings: Settings): Step<StatefulSet> {
+  return pipe(
     TE.fromEither(plan.management),
     TE.tap((management) => ctx.children.applyAll(podSupport(router, management))),
     TE.flatMap((management) =>
@@ -91,6 +92,7 @@ const convergeWorkload = (router: AZEdgeRouter, plan: Plan, ctx: Ctx, settings: 
       ),
     ),
   );
+}
 
 function plugNics({ metadata, spec }: AZEdgeRouter, { world, resolution }: Plan, ctx: Ctx): Step<unknown> {
   const nics = vpcNics(resolution.status.resolvedAZVPCs, metadata.namespace);
@@ -134,8 +136,8 @@ function untilGone(what: string, objects: readonly KubeObject[]): Step<void> {
 }
 
 /** Routes go first, then the pods, and last the links that the pods hold addresses in. */
-const finalize = (router: AZEdgeRouter, ctx: Ctx, settings: Settings): Step<unknown> =>
-  pipe(
+function finalize(router: AZEdgeRouter, ctx: Ctx, settings: Settings): Step<unknown> {
+  return pipe(
     TE.fromIO(() => ctx.setStatus({ vpcRoutes: undefined, learnedBGPRoutes: undefined })),
     TE.flatMap(() => pipe(ctx.lookup(vpcsByRouter, keyOf(router.metadata)), ifNotInstalled([]))),
     TE.flatMap((vpcs) => untilGone('its routes to leave', vpcs)),
@@ -144,9 +146,10 @@ const finalize = (router: AZEdgeRouter, ctx: Ctx, settings: Settings): Step<unkn
     TE.flatMap(() => podsOf(router, ctx)),
     TE.flatMap((pods) => untilGone('the end of', pods)),
   );
+}
 
-export const routerController = (settings: Settings): Controller =>
-  controller(AZEdgeRouter, {
+export function routerController(settings: Settings): Controller {
+  return controller(AZEdgeRouter, {
     owns: [
       kubeOvn.Subnet,
       NetworkAttachmentDefinition,
@@ -157,7 +160,7 @@ export const routerController = (settings: Settings): Controller =>
       PodDisruptionBudget,
       StatefulSet,
     ],
-    reads: [...worldSources, ...managementSources, nodes, northboundSecret],
+    reads: [...WORLD_READS, ...MANAGEMENT_READS, nodes, northboundSecret],
     uses: [may(['patch'], Pod)],
     specCondition: CONFIG_VALID,
     gauges: routerGauges,
@@ -169,3 +172,4 @@ export const routerController = (settings: Settings): Controller =>
       ),
     finalize: (router, ctx) => finalize(router, ctx, settings),
   });
+}

@@ -3,7 +3,7 @@ import { EVPNPolicy, VNI_LABEL, type AZEdgeRouter, type ResolvedVpc } from '@kee
 import { orThrow, type Parsed } from '@keelson/ip';
 import { parseRouteDistinguisher, parseRouteTarget, parseVni } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
-import { defaultTarget } from '../route-targets.ts';
+import { defaultTarget } from '../shared/route-targets.ts';
 import { settle } from './claims.ts';
 import { normalReference, type Candidate } from './discovery.ts';
 
@@ -15,11 +15,12 @@ export interface PolicyTarget {
   readonly vpc: string;
 }
 
-export const targetsOf = ({ metadata, spec }: EVPNPolicy): PolicyTarget[] =>
-  spec.targets.map(({ azEdgeRouterRef: { name, namespace, vpc } }) => {
+export function targetsOf({ metadata, spec }: EVPNPolicy): PolicyTarget[] {
+  return spec.targets.map(({ azEdgeRouterRef: { name, namespace, vpc } }) => {
     const home = namespace || metadata.namespace;
     return { router: keyOf({ name, namespace: home }), vpc: normalReference(vpc, home) };
   });
+}
 
 /** A target may name a VPC of another namespace in either of its forms. */
 export const isNamed = (vpc: ResolvedVpc, reference: string): boolean =>

@@ -3,8 +3,8 @@ import * as kubeOvn from '@keelson/api/kube-ovn';
 import * as ip from '@keelson/ip';
 import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { addressOf } from '../prefixes.ts';
-import { ipv4Address, ipv4Cidr, subnetFailure } from '../subnets.ts';
+import { addressOf } from '../shared/prefixes.ts';
+import { ipv4Address, ipv4Cidr, subnetFailure } from '../shared/subnets.ts';
 import { effectivePeers, type PeerDefaults } from './fabric-peers.ts';
 import type { Inventory } from './inventory.ts';
 import type { VlanRequest } from './vlan-request.ts';
@@ -117,8 +117,9 @@ export function resolveVlan(request: VlanRequest, context: VlanContext): ip.Pars
 }
 
 /** An address is unique on a wire, which two attachments share when they carry the same tag. */
-export const addressClaims = ({ nadName, vlanID, localIPs }: ExternalVLAN, namespace: string): string[] =>
-  localIPs.flatMap((address) => [
+export function addressClaims({ nadName, vlanID, localIPs }: ExternalVLAN, namespace: string): string[] {
+  return localIPs.flatMap((address) => [
     `the address ${address} on ${namespace}/${nadName}`,
     ...(vlanID ? [`the address ${address} on VLAN ${vlanID}`] : []),
   ]);
+}

@@ -4,7 +4,7 @@ import type { AZEdgeRouter, ReplicaReport } from '@keelson/api/edge-router';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import { invalid, listed, waiting, watched, type Explanation, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { subnetFailure } from '../subnets.ts';
+import { subnetFailure } from '../shared/subnets.ts';
 import { POOL_EXHAUSTED } from './allocation.ts';
 import type { Resolution } from './resolve.ts';
 

@@ -4,9 +4,9 @@ import type * as kubeOvn from '@keelson/api/kube-ovn';
 import type { NetworkAttachmentDefinition } from '@keelson/api/multus';
 import type { Subnet, UnderlaySubnet } from '@keelson/api/network';
 import * as ip from '@keelson/ip';
-import { cidrOf } from '../prefixes.ts';
 import { OPERATOR_NAME } from '../settings.ts';
-import { ipv4Cidr } from '../subnets.ts';
+import { cidrOf } from '../shared/prefixes.ts';
+import { ipv4Cidr } from '../shared/subnets.ts';
 import type { Candidate } from './discovery.ts';
 import type { World } from './world.ts';
 

@@ -3,11 +3,11 @@ import type { AZEdgeRouter, RouterStatus } from '@keelson/api/edge-router';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import { allOf, byName, waiting, type Context, type Failure, type Readable, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import type { Access } from '../pod-layout.ts';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { Settings } from '../settings.ts';
-import { findSubnet, ipv4Address } from '../subnets.ts';
+import type { Access } from '../shared/pod-layout.ts';
+import { findSubnet, ipv4Address } from '../shared/subnets.ts';
 import type { World } from './world.ts';
 
 type Server = Access['servers'][number];
@@ -29,21 +29,22 @@ const [service, endpoints] = [
   byName(Service, { namespace: 'default' }),
   byName(EndpointSlice, { namespace: 'default' }),
 ];
-export const managementSources: readonly Readable[] = [service, endpoints];
+export const MANAGEMENT_READS: readonly Readable[] = [service, endpoints];
 
-const serverAt = (address: string | undefined, port = HTTPS_PORT): Server[] => {
+function serverAt(address: string | undefined, port = HTTPS_PORT): Server[] {
   const host = ipv4Address(address)?.toString();
   return host === undefined ? [] : [{ host, port }];
-};
+}
 
-export const findApiServers = (ctx: Context<AZEdgeRouter>): Step<ApiServers> =>
-  pipe(
+export function findApiServers(ctx: Context<AZEdgeRouter>): Step<ApiServers> {
+  return pipe(
     allOf([ctx.get(service, 'kubernetes', 'default'), ctx.get(endpoints, 'kubernetes', 'default')]),
     TE.map(([found, slice]) => ({
       service: serverAt(found?.spec?.clusterIP, found?.spec?.ports?.[0]?.port)[0],
       endpoints: slice?.endpoints?.flatMap(({ addresses }) => serverAt(addresses[0], slice.ports?.[0]?.port)) ?? [],
     })),
   );
+}
 
 function proxyOf({ internalApiserverUrl }: Settings, servers: ApiServers): Server | undefined {
   const url = URL.parse(internalApiserverUrl);

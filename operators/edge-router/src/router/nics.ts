@@ -9,7 +9,7 @@ import {
   type NetworkSelection,
 } from '@keelson/api/multus';
 import * as E from 'fp-ts/lib/Either.js';
-import { nicName, ordinalOf, SERVICE_NIC, UPLINK_NIC } from '../pod-layout.ts';
+import { nicName, ordinalOf, SERVICE_NIC, UPLINK_NIC } from '../shared/pod-layout.ts';
 import { hasServiceVlan } from './routing.ts';
 
 /** A Multus interface, with Kube-OVN's annotations for it under their suffixes. */
@@ -81,10 +81,11 @@ const selectionsIn = ({ metadata }: Pod, annotation: string): readonly NetworkSe
   E.getOrElseW(() => [])(parseNetworks(metadata.annotations?.[annotation] ?? '', metadata.namespace));
 
 /** The attachments that the pod has or asks for. Multus reports one as `<namespace>/<name>`. */
-export const attachmentsOf = (pod: Pod): string[] =>
-  [NETWORKS_ANNOTATION, NETWORK_STATUS_ANNOTATION].flatMap((annotation) =>
+export function attachmentsOf(pod: Pod): string[] {
+  return [NETWORKS_ANNOTATION, NETWORK_STATUS_ANNOTATION].flatMap((annotation) =>
     selectionsIn(pod, annotation).map(({ name }) => name.slice(name.indexOf('/') + 1)),
   );
+}
 
 const isUplink = (nic: NetworkSelection): boolean => nic.interface === UPLINK_NIC || nic.interface === SERVICE_NIC;
 

@@ -10,7 +10,7 @@ import {
 } from '@keelson/api/edge-router';
 import { sortedBy, unlessEmpty } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { cidrOf } from '../prefixes.ts';
+import { cidrOf } from '../shared/prefixes.ts';
 import { allocate, capacityOf, type Allocated } from './allocation.ts';
 import { withPublishedSubnets, withUniqueAddresses } from './contested.ts';
 import { discover, normalReference, peersOf, type Candidate } from './discovery.ts';

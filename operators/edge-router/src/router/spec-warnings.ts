@@ -1,8 +1,8 @@
 import type { AZEdgeRouter, PeerRouter, ResolvedVpc } from '@keelson/api/edge-router';
 import * as ip from '@keelson/ip';
 import { listed } from '@keelson/reconcile-kit';
-import { cidrOf } from '../prefixes.ts';
-import { ipv4Cidr } from '../subnets.ts';
+import { cidrOf } from '../shared/prefixes.ts';
+import { ipv4Cidr } from '../shared/subnets.ts';
 import { hasSpeakers } from './routing.ts';
 import type { World } from './world.ts';
 

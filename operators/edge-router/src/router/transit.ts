@@ -2,9 +2,9 @@ import { decodeJson, s, type Draft } from '@keelson/api';
 import type { AZEdgeRouter, ResolvedVpc } from '@keelson/api/edge-router';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
-import { FIRST_VPC_NIC, slotOf } from '../pod-layout.ts';
-import { cidrOf } from '../prefixes.ts';
-import { ipv4Cidr } from '../subnets.ts';
+import { FIRST_VPC_NIC, slotOf } from '../shared/pod-layout.ts';
+import { cidrOf } from '../shared/prefixes.ts';
+import { ipv4Cidr } from '../shared/subnets.ts';
 import type { Allocation } from './allocation.ts';
 
 /** A second record of the allocation. It outlives a lost status, and reserves the numbers until the subnet is gone. */
@@ -18,15 +18,17 @@ const recorded = s.object({
   externalNIC: nic.optional(),
 });
 
-const allocationOf = (vpc: ResolvedVpc): Allocation => ({
-  name: vpc.name,
-  logicalRouter: vpc.logicalRouter,
-  transitSubnet: vpc.transitSubnet,
-  block: cidrOf(vpc.transitIP),
-  slot: slotOf(vpc.routingTable),
-  transitNIC: vpc.transitNICIndex,
-  externalNIC: vpc.externalNICIndex,
-});
+function allocationOf(vpc: ResolvedVpc): Allocation {
+  return {
+    name: vpc.name,
+    logicalRouter: vpc.logicalRouter,
+    transitSubnet: vpc.transitSubnet,
+    block: cidrOf(vpc.transitIP),
+    slot: slotOf(vpc.routingTable),
+    transitNIC: vpc.transitNICIndex,
+    externalNIC: vpc.externalNICIndex,
+  };
+}
 
 function recordedIn({ metadata, spec }: kubeOvn.Subnet): Allocation[] {
   const record = decodeJson(recorded, metadata.annotations?.[ALLOCATION_ANNOTATION]);

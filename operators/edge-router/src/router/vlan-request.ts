@@ -4,7 +4,7 @@ import { quote, type Parsed } from '@keelson/ip';
 import { parseAsn } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { parseIPv4Address, parseIPv4Cidr } from '../prefixes.ts';
+import { parseIPv4Address, parseIPv4Cidr } from '../shared/prefixes.ts';
 import { listOf, type Annotations, type Key } from './annotations.ts';
 
 /** What a VPC's `vpcVLANs` entry and its annotations ask for together. */

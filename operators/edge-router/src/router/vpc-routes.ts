@@ -10,8 +10,8 @@ import * as ip from '@keelson/ip';
 import { sortedBy } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
 import { foreignStaticRoutes } from '../native-vpc/merge.ts';
-import { ordinalOf, routeKey } from '../pod-layout.ts';
-import { addressOf, cidrOf, cidrsOf, parseIPv4CidrOrAddress } from '../prefixes.ts';
+import { ordinalOf, routeKey } from '../shared/pod-layout.ts';
+import { addressOf, cidrOf, cidrsOf, parseIPv4CidrOrAddress } from '../shared/prefixes.ts';
 import { bfdPortIP } from './resolve-vpc.ts';
 import type { Resolution } from './resolve.ts';
 
@@ -23,12 +23,14 @@ const ANYCAST_PRIORITY = 900;
 
 type Policy = VpcRoutes['policyRoutes'][number];
 
-const reroute = (priority: number, match: string, nextHops: readonly string[]): Policy => ({
-  priority,
-  match,
-  action: 'reroute',
-  nextHopIP: nextHops.toSorted().join(','),
-});
+function reroute(priority: number, match: string, nextHops: readonly string[]): Policy {
+  return {
+    priority,
+    match,
+    action: 'reroute',
+    nextHopIP: nextHops.toSorted().join(','),
+  };
+}
 
 /** Where the VPC's own static routes lead. OVN applies policies after routes, so our catch-all would override them. */
 function ownDestinations({ name, logicalRouter }: ResolvedVpc, { candidates, inventory }: Resolution): string[] {

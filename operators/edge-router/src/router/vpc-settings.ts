@@ -1,7 +1,7 @@
 import type { AcceptPrefix, ListedVpc, ResolvedVpc } from '@keelson/api/edge-router';
 import * as ip from '@keelson/ip';
 import * as E from 'fp-ts/lib/Either.js';
-import { cidrOf, parseIPv4Cidr } from '../prefixes.ts';
+import { cidrOf, parseIPv4Cidr } from '../shared/prefixes.ts';
 import { listOf, parseSwitch, type Annotations } from './annotations.ts';
 
 /** Collects mistakes, so that planning can go on with a safe value in place of each. */
@@ -19,9 +19,9 @@ export class Mistakes {
   }
 }
 
-export const canonicalCidrs = (texts: readonly string[] = []): string[] => [
-  ...new Set(texts.map((text) => cidrOf(text).toString())),
-];
+export function canonicalCidrs(texts: readonly string[] = []): string[] {
+  return [...new Set(texts.map((text) => cidrOf(text).toString()))];
+}
 
 export function usablePrefixes(entries: readonly AcceptPrefix[], field: string, mistakes: Mistakes): AcceptPrefix[] {
   return entries.flatMap(({ cidr: text, allowedPrefixLength }) => {

@@ -12,6 +12,7 @@ import {
   type Volume,
 } from '@keelson/api/core';
 import { AZEdgeRouter } from '@keelson/api/edge-router';
+import type { Settings } from '../settings.ts';
 import {
   apart,
   chosen,
@@ -20,19 +21,21 @@ import {
   frrVolumes,
   statefulSetOf,
   watcherContainer,
-} from '../frr-pod.ts';
-import { ACCESS_KEY } from '../pod-layout.ts';
-import type { Settings } from '../settings.ts';
-import { LOGICAL_SWITCH } from '../subnets.ts';
+} from '../shared/frr-pod.ts';
+import { ACCESS_KEY } from '../shared/pod-layout.ts';
+import { LOGICAL_SWITCH } from '../shared/subnets.ts';
 import type { Management } from './management.ts';
 import { nicAnnotations, uplinkNics, vpcNics } from './nics.ts';
 import type { Resolution } from './resolve.ts';
 import { ROUTER_APP } from './world.ts';
 
-const labelsOf = ({ metadata }: AZEdgeRouter): StringMap => ({
-  [NAME_LABEL]: ROUTER_APP,
-  [INSTANCE_LABEL]: metadata.name,
-});
+function labelsOf({ metadata }: AZEdgeRouter): StringMap {
+  return {
+    [NAME_LABEL]: ROUTER_APP,
+    [INSTANCE_LABEL]: metadata.name,
+  };
+}
+
 const watcherName = ({ metadata }: AZEdgeRouter): string => `${metadata.name}-config-watcher`;
 
 /** Mounted by hand, so that FRR, which tenants talk to, gets no token. */
@@ -46,14 +49,16 @@ const tokenVolume: Volume = {
   },
 };
 
-const withToken = (container: Container, securityContext: Container['securityContext']): Container => ({
-  ...container,
-  securityContext,
-  volumeMounts: [
-    ...(container.volumeMounts ?? []),
-    { name: tokenVolume.name, mountPath: '/var/run/secrets/kubernetes.io/serviceaccount', readOnly: true },
-  ],
-});
+function withToken(container: Container, securityContext: Container['securityContext']): Container {
+  return {
+    ...container,
+    securityContext,
+    volumeMounts: [
+      ...(container.volumeMounts ?? []),
+      { name: tokenVolume.name, mountPath: '/var/run/secrets/kubernetes.io/serviceaccount', readOnly: true },
+    ],
+  };
+}
 
 function podOf(router: AZEdgeRouter, settings: Settings): PodSpec {
   const { name } = router.metadata;

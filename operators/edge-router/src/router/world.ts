@@ -8,7 +8,7 @@ import { ifNotInstalled, watched, type Context, type Readable, type Step } from 
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import { isAdmin, type Settings } from '../settings.ts';
-import { ovnSubnets, underlaySubnets, wrapperSubnets } from '../sources.ts';
+import { ovnSubnets, underlaySubnets, wrapperSubnets } from '../shared/sources.ts';
 
 /** Everything that a router's plan depends on. */
 export interface World {
@@ -32,7 +32,7 @@ export const ROUTER_APP = 'az-edge-router';
 
 const routerPods = watched(Pod, { labels: { matchLabels: { [NAME_LABEL]: ROUTER_APP } } });
 
-export const worldSources: readonly Readable[] = [
+export const WORLD_READS: readonly Readable[] = [
   VPC,
   wrapperSubnets,
   underlaySubnets,
@@ -44,11 +44,12 @@ export const worldSources: readonly Readable[] = [
   routerPods,
 ];
 
-export const podsOf = ({ metadata }: AZEdgeRouter, ctx: Context<AZEdgeRouter>): Step<readonly Pod[]> =>
-  pipe(
+export function podsOf({ metadata }: AZEdgeRouter, ctx: Context<AZEdgeRouter>): Step<readonly Pod[]> {
+  return pipe(
     ctx.list(routerPods, metadata.namespace),
     TE.map((pods) => pods.filter((pod) => pod.metadata.labels?.[INSTANCE_LABEL] === metadata.name)),
   );
+}
 
 export function observe(router: AZEdgeRouter, ctx: Context<AZEdgeRouter>, settings: Settings): Step<World> {
   const { metadata, spec } = router;

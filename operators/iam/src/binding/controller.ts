@@ -1,9 +1,9 @@
 import { KubeVRole, KubeVRoleBinding, User } from '@keelson/api/iam';
 import { allOf, controller, type Context, type Controller, type Failure, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { applyGrant, grantChildren, mayGrant } from '../rbac.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { applyGrant, grantChildren, mayGrant } from '../shared/rbac.ts';
 import { usersWithSub, type Naming } from '../user/identity.ts';
 import { firstLive, personOf, planBinding, type Observed } from './plan.ts';
 

@@ -2,8 +2,8 @@ import { isDeleting } from '@keelson/api';
 import type { KubeVRole, KubeVRoleBinding, User } from '@keelson/api/iam';
 import { invalid, waiting, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import type { Grant } from '../rbac.ts';
 import { accessOf, policyRulesOf } from '../role/access.ts';
+import type { Grant } from '../shared/rbac.ts';
 import { usernameOf, type Naming } from '../user/identity.ts';
 
 export const BINDING_LABELS = { 'keelson.dev/compiled-from': 'kubevrolebinding' };

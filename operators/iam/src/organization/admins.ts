@@ -1,4 +1,4 @@
-import type { Grant } from '../rbac.ts';
+import type { Grant } from '../shared/rbac.ts';
 import type { Naming } from '../user/identity.ts';
 
 export const ORG_ADMIN = 'org-admin';

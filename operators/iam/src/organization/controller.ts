@@ -4,7 +4,7 @@ import { controller, invalid, untilNone, waiting, type Controller } from '@keels
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import { organizationOwning } from '../project/namespace.ts';
-import { applyGrant, grantChildren, mayGrant, READ, WRITE, type Grant } from '../rbac.ts';
+import { applyGrant, grantChildren, mayGrant, READ, WRITE, type Grant } from '../shared/rbac.ts';
 import type { Naming } from '../user/identity.ts';
 import { adminsOf, ORG_ADMIN } from './admins.ts';
 

@@ -1,8 +1,8 @@
 import type { PolicyRule } from '@keelson/api/core';
 import type { Project } from '@keelson/api/iam';
 import { adminsOf, ORG_ADMIN } from '../organization/admins.ts';
-import { READ, WRITE, type Grant } from '../rbac.ts';
 import { policyRulesOf, WHOLE_CATALOGUE } from '../role/access.ts';
+import { READ, WRITE, type Grant } from '../shared/rbac.ts';
 import type { Naming } from '../user/identity.ts';
 
 const allow = (verbs: readonly string[], byGroup: Readonly<Record<string, readonly string[]>>): PolicyRule[] =>

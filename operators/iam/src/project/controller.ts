@@ -14,14 +14,14 @@ import {
 } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { applyGrant, grantChildren, mayGrant } from '../rbac.ts';
 import type { Settings } from '../settings.ts';
+import { applyGrant, grantChildren, mayGrant } from '../shared/rbac.ts';
 import { planAdminGrant } from './admin-role.ts';
 import { admit } from './admission.ts';
 import { provideKeys } from './keys.ts';
 import { planNamespace, planQuota } from './namespace.ts';
 import { finishNetwork, mustHoldPods, startNetwork } from './network.ts';
-import { tearDown, teardownNeeds } from './teardown.ts';
+import { tearDown, TEARDOWN_USES } from './teardown.ts';
 
 /** Conditions in which Kubernetes says why a namespace is still terminating. */
 function namespaceBlockers({ status }: Namespace): string | undefined {
@@ -89,7 +89,7 @@ export function projectController(settings: Settings): Controller {
       ...grantChildren,
     ],
     reads: [Organization, Namespace, byName(Secret)],
-    uses: [mayGrant, ...teardownNeeds],
+    uses: [mayGrant, ...TEARDOWN_USES],
     childNamespace: projectNamespaceOf,
     finalizer: 'project.kube-dc.com/finalizer',
     summarize: ({ ready }) => ({ ready }),

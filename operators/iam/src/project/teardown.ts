@@ -17,7 +17,7 @@ import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import { isNamespaceOf } from './namespace.ts';
 
-export const teardownNeeds = [may(['list'], Pod), may(['list', 'delete'], FIp)];
+export const TEARDOWN_USES = [may(['list'], Pod), may(['list', 'delete'], FIp)];
 
 /** Pods and FIps are listed and not watched: a cache of every pod would serve only these few moments. */
 const RECHECK_MS = 2000;

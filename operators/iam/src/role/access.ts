@@ -1,7 +1,7 @@
 import { KUBE_DC, VIRTUALIZATION } from '@keelson/api';
 import type { PolicyRule } from '@keelson/api/core';
 import { selectionOf, type RoleResource, type RoleRule, type RoleVerb } from '@keelson/api/iam';
-import { READ, WRITE } from '../rbac.ts';
+import { READ, WRITE } from '../shared/rbac.ts';
 
 /** One thing that Kubernetes can allow. `resource` may name a subresource, as in `virtualmachines/start`. */
 export interface Access {

@@ -5,7 +5,7 @@ import * as E from 'fp-ts/lib/Either.js';
 import { usersWithSub } from '../user/identity.ts';
 import { userNamesFor, type Person } from './claims.ts';
 
-export const directoryNeeds = {
+export const DIRECTORY_NEEDS = {
   reads: [User],
   uses: [
     may(['create', 'patch'], User, { namespace: OWN_NAMESPACE }),

@@ -5,7 +5,7 @@ import { Counter } from 'prom-client';
 import type { Settings } from '../settings.ts';
 import { groupsOf, usernameOf } from '../user/identity.ts';
 import { personOf } from './claims.ts';
-import { Directory, directoryNeeds } from './directory.ts';
+import { Directory, DIRECTORY_NEEDS } from './directory.ts';
 import { Provider, ProviderUnavailable } from './provider.ts';
 
 /** A key that the provider withdraws is trusted for at most this long. */
@@ -51,7 +51,7 @@ function authenticationWebhook(signIn: SignIn): Webhook {
   let reviews: Counter<'result'> | undefined;
   return {
     path: '/authenticate',
-    ...directoryNeeds,
+    ...DIRECTORY_NEEDS,
     handle: async (body, runtime) => {
       const review = tokenReview.decode(body);
       if (E.isLeft(review)) throw new SyntaxError(`not a TokenReview: ${describeFieldErrors(review.left)}`);

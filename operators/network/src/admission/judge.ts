@@ -1,6 +1,6 @@
 import { ownerOf, type FieldError, type KubeObject } from '@keelson/api';
 import { Namespace } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
 import { isProjectNamespace, SHARED_WITH_ANNOTATION } from '@keelson/api/network';
 import { quote } from '@keelson/ip';
@@ -20,8 +20,8 @@ import { pipe } from 'fp-ts/lib/function.js';
 import { allSubnets, foreignVpcs, onDemand, ours } from '../shared/sources.ts';
 import type { Mention } from './mentions.ts';
 
-const groups = watched(ovn.SecurityGroup, { trim: (group) => ({ ...group, spec: {}, status: undefined }) });
-const pools = watched(ovn.IPPool, {
+const groups = watched(kubeOvn.SecurityGroup, { trim: (group) => ({ ...group, spec: {}, status: undefined }) });
+const pools = watched(kubeOvn.IPPool, {
   trim: (pool) => ({ ...pool, spec: { subnet: pool.spec.subnet }, status: undefined }),
 });
 const definitions = watched(NetworkAttachmentDefinition, { trim: (definition) => ({ ...definition, spec: {} }) });
@@ -30,8 +30,8 @@ export const JUDGE_READS = [
   Namespace,
   allSubnets,
   foreignVpcs,
-  onDemand(ovn.SecurityGroup),
-  onDemand(ovn.IPPool),
+  onDemand(kubeOvn.SecurityGroup),
+  onDemand(kubeOvn.IPPool),
   onDemand(NetworkAttachmentDefinition),
 ];
 
@@ -72,7 +72,7 @@ function examine(reader: Reader, mention: Mention, tenant: Tenant): Step<Standin
       return ofSubnet(mention.name);
     case 'Vpc':
       return pipe(
-        allOf([get(ours(ovn.Vpc), mention.name), get(foreignVpcs, mention.name)]),
+        allOf([get(ours(kubeOvn.Vpc), mention.name), get(foreignVpcs, mention.name)]),
         TE.map(([own, foreign]) => standingOf(own ?? foreign, tenant)),
       );
     case 'SecurityGroup':

@@ -3,8 +3,8 @@ import { Namespace, type Service } from '@keelson/api/core';
 import { FIp, isProjectNamespace, VPC, type EIp, type EIpOwner } from '@keelson/api/network';
 import { allOf, index, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { bindingOfFip } from '../fip/binding.ts';
 import { bindingOfService, isLoadBalancer, services } from '../load-balancer/binding.ts';
 import type { Binding, Claim } from './ownership.ts';
@@ -20,9 +20,9 @@ const keysOf =
     return binding ? [keyOf({ namespace: object.metadata.namespace, name: binding.eip })] : [];
   };
 
-export const VPCS_BY_EIP = index(VPC, keysOf(ofVpc));
-export const SERVICES_BY_EIP = index(services, keysOf(ofService));
-const FIPS_BY_EIP = index(FIp, keysOf(bindingOfFip));
+export const vpcsByEip = index(VPC, keysOf(ofVpc));
+export const servicesByEip = index(services, keysOf(ofService));
+const fipsByEip = index(FIp, keysOf(bindingOfFip));
 
 /** Everything in its namespace that asks for an EIp. */
 export function claimsOn(reader: Reader, { metadata }: EIp): Step<Claim[]> {
@@ -34,9 +34,9 @@ export function claimsOn(reader: Reader, { metadata }: EIp): Step<Claim[]> {
   });
   return pipe(
     allOf([
-      reader.lookup(VPCS_BY_EIP, key),
-      reader.lookup(FIPS_BY_EIP, key),
-      reader.lookup(SERVICES_BY_EIP, key),
+      reader.lookup(vpcsByEip, key),
+      reader.lookup(fipsByEip, key),
+      reader.lookup(servicesByEip, key),
       reader.get(Namespace, metadata.namespace),
     ]),
     TE.map(([vpcs, fips, balancers, home]) => [

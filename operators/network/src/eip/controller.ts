@@ -1,4 +1,4 @@
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { EIp, FIp, VPC } from '@keelson/api/network';
 import {
   allOf,
@@ -18,7 +18,7 @@ import { ADDRESS_LIMIT_READS, addressPool, withinAddressLimit } from '../shared/
 import { existing, untilUnused } from '../shared/owners.ts';
 import { waitingForKubeOvn } from '../shared/readiness.ts';
 import { candidateNames, claimChild, type NameRules } from '../shared/real-names.ts';
-import { allSubnets, DNAT_BY_EIP, FIPS_BY_EIP, SNAT_BY_EIP } from '../shared/sources.ts';
+import { allSubnets, dnatByEip, fipsByEip, snatByEip } from '../shared/sources.ts';
 import { claimsOn } from './claims.ts';
 import { decideOwners, makerOf, ownershipType, type Claim } from './ownership.ts';
 import { ROUTER_PORT_TYPE, routerPortName, untilRouterLeft } from './router-port.ts';
@@ -33,7 +33,7 @@ type Ctx = Context<EIp>;
 export function eipController(settings: Settings): Controller {
   return controller(EIp, {
     finalizer: 'eip.kube-dc.com/finalizer',
-    owns: [ovn.OvnEip],
+    owns: [kubeOvn.OvnEip],
     reads: [...EIP_READS, ...ADDRESS_LIMIT_READS, VPC, FIp, services],
     summarize: ({ ready }) => ({ ready }),
     reconcile: (eip, ctx) =>
@@ -50,8 +50,8 @@ export function eipController(settings: Settings): Controller {
     finalize: (eip, ctx) =>
       pipe(
         recordOwners(ctx, eip, TE.right([])),
-        TE.flatMap(() => existing(ctx.children, ovn.OvnEip)),
-        TE.tap((live) => untilUnused(ctx, live, [SNAT_BY_EIP, FIPS_BY_EIP, DNAT_BY_EIP])),
+        TE.flatMap(() => existing(ctx.children, kubeOvn.OvnEip)),
+        TE.tap((live) => untilUnused(ctx, live, [snatByEip, fipsByEip, dnatByEip])),
         TE.flatMap((live) => allOf(live.map((address) => untilRouterLeft(ctx, address)))),
       ),
   });
@@ -60,7 +60,7 @@ export function eipController(settings: Settings): Controller {
 function recordOwners(ctx: Ctx, eip: EIp, claims: Step<readonly Claim[]>): Step<void> {
   return ctx.exclusively(eipPool(eip.metadata.namespace, eip.metadata.name), () =>
     pipe(
-      existing(ctx.children, ovn.OvnEip),
+      existing(ctx.children, kubeOvn.OvnEip),
       TE.bindTo('live'),
       TE.bind('rules', ({ live }) => allOf(live.map(({ metadata }) => rulesOn(ctx, metadata.name)))),
       TE.apS('claimed', claims),
@@ -77,7 +77,7 @@ function recordOwners(ctx: Ctx, eip: EIp, claims: Step<readonly Claim[]>): Step<
   );
 }
 
-function applyAddress(ctx: Ctx, eip: EIp, settings: Settings): Step<ovn.OvnEip> {
+function applyAddress(ctx: Ctx, eip: EIp, settings: Settings): Step<kubeOvn.OvnEip> {
   const { namespace, name: self } = eip.metadata;
   const network = eip.spec.externalNetworkType === 'public' ? settings.publicSubnet : settings.cloudSubnet;
   // Under such a name, somebody else's router would take the address for its port.
@@ -97,7 +97,7 @@ function applyAddress(ctx: Ctx, eip: EIp, settings: Settings): Step<ovn.OvnEip> 
   );
   const mark = `${namespace}.${self}`;
 
-  return claimChild(ctx, ovn.OvnEip, {
+  return claimChild(ctx, kubeOvn.OvnEip, {
     candidates: () =>
       pipe(
         routerPortName(ctx, eip, network),
@@ -115,7 +115,7 @@ function applyAddress(ctx: Ctx, eip: EIp, settings: Settings): Step<ovn.OvnEip> 
         live ? nothingToDo : mayAllocate,
         TE.flatMap(() =>
           ctx.children.apply(
-            ovn.OvnEip.draft({ metadata: { name, labels, annotations: { [CREATED_BY_ANNOTATION]: mark } }, spec }),
+            kubeOvn.OvnEip.draft({ metadata: { name, labels, annotations: { [CREATED_BY_ANNOTATION]: mark } }, spec }),
           ),
         ),
       );

@@ -1,6 +1,6 @@
 import { byAge, isDeleting, keyOf, ownerOf } from '@keelson/api';
 import { Namespace } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { DEFAULT_GATEWAY_EIP, isProjectNamespace, PROJECT_NETWORK_NAME, type EIp } from '@keelson/api/network';
 import { allOf, index, nothingToDo, unless, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
@@ -8,23 +8,23 @@ import { pipe } from 'fp-ts/lib/function.js';
 import { describe, find, WAITING_FOR_DEPENDENTS } from '../shared/owners.ts';
 import { childOf, EIPS, resolve, VPCS } from '../shared/references.ts';
 import { ours } from '../shared/sources.ts';
-import { VPCS_BY_EIP } from './claims.ts';
+import { vpcsByEip } from './claims.ts';
 
 // When a Vpc joins an external subnet, Kube-OVN gives the router's port the OvnEip `<vpc>-<subnet>`, whoever made it,
 // and deletes that object when the Vpc leaves. A VPC's egress EIp is made first under that name, which saves an address.
 
 export const ROUTER_PORT_TYPE = 'lrp';
 
-function routerOf({ metadata, spec }: ovn.OvnEip): string | undefined {
+function routerOf({ metadata, spec }: kubeOvn.OvnEip): string | undefined {
   return spec.type === ROUTER_PORT_TYPE ? metadata.name.slice(0, -`-${spec.externalSubnet}`.length) : undefined;
 }
 
-export const PORTS_BY_ROUTER = index(ours(ovn.OvnEip), (eip) => [routerOf(eip) ?? []].flat());
+export const portsByRouter = index(ours(kubeOvn.OvnEip), (eip) => [routerOf(eip) ?? []].flat());
 
 /** The name that makes this EIp the router port of the VPC whose egress it is. */
 export function routerPortName(reader: Reader, { metadata }: EIp, network: string): Step<string | undefined> {
   return pipe(
-    allOf([reader.lookup(VPCS_BY_EIP, keyOf(metadata)), reader.get(Namespace, metadata.namespace)]),
+    allOf([reader.lookup(vpcsByEip, keyOf(metadata)), reader.get(Namespace, metadata.namespace)]),
     TE.flatMap(([users, home]) => {
       const isProjectGateway = metadata.name === DEFAULT_GATEWAY_EIP && isProjectNamespace(home);
       const vpc = users.toSorted(byAge)[0]?.metadata.name ?? (isProjectGateway ? PROJECT_NETWORK_NAME : undefined);
@@ -40,7 +40,7 @@ export function routerPortName(reader: Reader, { metadata }: EIp, network: strin
 
 /** The networks that a router must leave, because its port there is an EIp that is being deleted. */
 export function networksToLeave(reader: Reader, router: string): Step<string[]> {
-  const ifLeaving = (port: ovn.OvnEip): Step<string[]> => {
+  const ifLeaving = (port: kubeOvn.OvnEip): Step<string[]> => {
     const { namespace = '', name = '' } = ownerOf(port) ?? {};
     return pipe(
       resolve(reader, EIPS, namespace, name),
@@ -48,19 +48,19 @@ export function networksToLeave(reader: Reader, router: string): Step<string[]> 
     );
   };
   return pipe(
-    find(reader, PORTS_BY_ROUTER, router),
+    find(reader, portsByRouter, router),
     TE.flatMap((ports) => allOf(ports.map(ifLeaving))),
     TE.map((networks) => networks.flat()),
   );
 }
 
 /** Deleted any sooner, the address would go back to the pool while the router still answers for it. */
-export function untilRouterLeft(reader: Reader, live: ovn.OvnEip): Step<unknown> {
+export function untilRouterLeft(reader: Reader, live: kubeOvn.OvnEip): Step<unknown> {
   const network = live.spec.externalSubnet ?? '';
-  const isOn = (side: Pick<ovn.Vpc['spec'], 'enableExternal' | 'extraExternalSubnets'> | undefined): boolean =>
+  const isOn = (side: Pick<kubeOvn.Vpc['spec'], 'enableExternal' | 'extraExternalSubnets'> | undefined): boolean =>
     Boolean(side?.enableExternal && side.extraExternalSubnets?.includes(network));
   return pipe(
-    reader.get(ours(ovn.Vpc), routerOf(live) ?? ''),
+    reader.get(ours(kubeOvn.Vpc), routerOf(live) ?? ''),
     TE.flatMap((vpc) => {
       if (!vpc || isDeleting(live)) return nothingToDo;
       const failure = waiting(WAITING_FOR_DEPENDENTS, `waiting for ${describe(vpc)} to leave Subnet ${network}`);

@@ -1,5 +1,5 @@
 import { falseCondition, ownerOf, type BodyOf, type Draft, type KubeObject } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { EIp, type EIpOwner, type ExternalNetworkType } from '@keelson/api/network';
 import {
   allOf,
@@ -17,17 +17,17 @@ import { pipe } from 'fp-ts/lib/function.js';
 import { find } from '../shared/owners.ts';
 import { waitingForKubeOvn } from '../shared/readiness.ts';
 import { childOf, EIPS, resolve, type Reference } from '../shared/references.ts';
-import { allSubnets, DNAT_BY_EIP, FIPS_BY_EIP, ours, SNAT_BY_EIP } from '../shared/sources.ts';
+import { allSubnets, dnatByEip, fipsByEip, ours, snatByEip } from '../shared/sources.ts';
 import { excludeEachOther, isSameOwner, makerOf } from './ownership.ts';
 
 /** What any user of an EIp reads. */
 export const EIP_READS = [
   EIp,
-  ours(ovn.OvnEip),
-  ours(ovn.OvnSnatRule),
-  ours(ovn.OvnFip),
-  ours(ovn.OvnDnatRule),
-  ours(ovn.Vpc),
+  ours(kubeOvn.OvnEip),
+  ours(kubeOvn.OvnSnatRule),
+  ours(kubeOvn.OvnFip),
+  ours(kubeOvn.OvnDnatRule),
+  ours(kubeOvn.Vpc),
   allSubnets,
 ];
 
@@ -40,14 +40,14 @@ export function ownEip(name: string, externalNetworkType: ExternalNetworkType): 
 
 export interface RuleInUse {
   readonly owner: EIpOwner;
-  readonly rule: ovn.OvnSnatRule | ovn.OvnFip | ovn.OvnDnatRule;
+  readonly rule: kubeOvn.OvnSnatRule | kubeOvn.OvnFip | kubeOvn.OvnDnatRule;
 }
 
 export function rulesOn(reader: Reader, ovnEip: string): Step<RuleInUse[]> {
   const ownedAs = (type: EIpOwner['type'], rules: readonly RuleInUse['rule'][]): RuleInUse[] =>
     rules.map((rule) => ({ rule, owner: { type, ownerRef: ownerOf(rule)?.name ?? '' } }));
   return pipe(
-    allOf([find(reader, SNAT_BY_EIP, ovnEip), find(reader, FIPS_BY_EIP, ovnEip), find(reader, DNAT_BY_EIP, ovnEip)]),
+    allOf([find(reader, snatByEip, ovnEip), find(reader, fipsByEip, ovnEip), find(reader, dnatByEip, ovnEip)]),
     TE.map(([snat, fips, dnat]) => [...ownedAs('Snat', snat), ...ownedAs('FIp', fips), ...ownedAs('ServiceLb', dnat)]),
   );
 }
@@ -82,7 +82,7 @@ export function grantOf(reader: Reader, namespace: string, name: string, claiman
 }
 
 /** An FIp or a Service passes on why its EIp has no address, since its user may never look at that. */
-export function addressOf(reference: Reference<EIp, ovn.OvnEip>): Step<ovn.OvnEip> {
+export function addressOf(reference: Reference<EIp, kubeOvn.OvnEip>): Step<kubeOvn.OvnEip> {
   const why = falseCondition(reference.wrapper, 'Ready')?.message;
   return pipe(
     childOf(reference, ({ status }) => status?.v4Ip),
@@ -113,7 +113,7 @@ export function requireOneVpc({ rules }: Grant, claimant: EIpOwner, vpc: string)
 }
 
 /** Rules are ready in Kube-OVN even while their router has no way to the address's network. */
-export function requireConnection(vpc: ovn.Vpc, network: string): Step<unknown> {
+export function requireConnection(vpc: kubeOvn.Vpc, network: string): Step<unknown> {
   const hint = `joining Subnet ${network} needs a node with the label ovn.kubernetes.io/external-gw=true`;
   return unless(
     vpc.status?.enableExternal && vpc.status.extraExternalSubnets?.includes(network),

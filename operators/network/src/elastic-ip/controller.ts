@@ -1,5 +1,5 @@
 import { byAge, isDeleting, keyOf, ownerOf } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { ElasticIP, NATGateway, Subnet, VPC } from '@keelson/api/network';
 import {
   allOf,
@@ -22,13 +22,13 @@ import { existing, untilUnused } from '../shared/owners.ts';
 import { waitingForKubeOvn } from '../shared/readiness.ts';
 import { candidateNames, claimChild, type NameRules } from '../shared/real-names.ts';
 import { childOf, NAT_GATEWAYS, resolve } from '../shared/references.ts';
-import { allSubnets, IPTABLES_DNAT_BY_EIP, IPTABLES_SNAT_BY_EIP, ours } from '../shared/sources.ts';
+import { allSubnets, iptablesDnatByEip, iptablesSnatByEip, ours } from '../shared/sources.ts';
 import { given } from '../shared/steps.ts';
 
 /** Kube-OVN puts the name into labels of the address's rules. */
 const NAME_RULES: NameRules = { maxLength: 63 };
 
-const GATEWAYS_BY_EIP_REF = index(NATGateway, (gateway) => {
+const gatewaysByEipRef = index(NATGateway, (gateway) => {
   const { snatRules = [], dnatRules = [] } = gateway.spec;
   const { namespace } = gateway.metadata;
   return isDeleting(gateway)
@@ -40,17 +40,17 @@ type Ctx = Context<ElasticIP>;
 
 export function elasticIpController(settings: Settings): Controller {
   return controller(ElasticIP, {
-    owns: [ovn.IptablesEIP],
+    owns: [kubeOvn.IptablesEIP],
     reads: [
       ...ADDRESS_LIMIT_READS,
       NATGateway,
       VPC,
       Subnet,
-      ours(ovn.Vpc),
+      ours(kubeOvn.Vpc),
       allSubnets,
-      ours(ovn.VpcNatGateway),
-      ours(ovn.IptablesSnatRule),
-      ours(ovn.IptablesDnatRule),
+      ours(kubeOvn.VpcNatGateway),
+      ours(kubeOvn.IptablesSnatRule),
+      ours(kubeOvn.IptablesDnatRule),
     ],
     summarize: ({ phase }) => ({ phase }),
     reconcile: (elasticIp, ctx) =>
@@ -64,10 +64,10 @@ export function elasticIpController(settings: Settings): Controller {
 }
 
 /** Kube-OVN cannot move an address, so it stays on the gateway that has it for as long as that one lasts. */
-function gatewayFor(ctx: Ctx, elasticIp: ElasticIP): Step<ovn.VpcNatGateway> {
+function gatewayFor(ctx: Ctx, elasticIp: ElasticIP): Step<kubeOvn.VpcNatGateway> {
   const { metadata, spec } = elasticIp;
   return pipe(
-    allOf([currentGatewayName(ctx, elasticIp), ctx.lookup(GATEWAYS_BY_EIP_REF, keyOf(metadata))]),
+    allOf([currentGatewayName(ctx, elasticIp), ctx.lookup(gatewaysByEipRef, keyOf(metadata))]),
     TE.flatMap(([current, users]) => {
       const name = current ?? (spec.natGatewayRef || users.toSorted(byAge)[0]?.metadata.name);
       if (!name)
@@ -83,7 +83,7 @@ function gatewayFor(ctx: Ctx, elasticIp: ElasticIP): Step<ovn.VpcNatGateway> {
   );
 }
 
-const GATEWAYS_BY_REAL_NAME = index(NATGateway, ({ metadata: { namespace }, status }) =>
+const gatewaysByRealName = index(NATGateway, ({ metadata: { namespace }, status }) =>
   status?.realName ? [keyOf({ namespace, name: status.realName })] : [],
 );
 
@@ -91,7 +91,7 @@ const GATEWAYS_BY_REAL_NAME = index(NATGateway, ({ metadata: { namespace }, stat
 function currentGatewayName(ctx: Ctx, { metadata: { namespace }, spec }: ElasticIP): Step<string | undefined> {
   const holderOf = (name: string): Step<string | undefined> =>
     pipe(
-      allOf([ctx.get(ours(ovn.VpcNatGateway), name), ctx.lookup(GATEWAYS_BY_REAL_NAME, keyOf({ namespace, name }))]),
+      allOf([ctx.get(ours(kubeOvn.VpcNatGateway), name), ctx.lookup(gatewaysByRealName, keyOf({ namespace, name }))]),
       TE.flatMap(([child, [wrapper]]) => {
         const owner = child && ownerOf(child);
         if (owner?.namespace === namespace) return TE.right(owner.name);
@@ -100,12 +100,12 @@ function currentGatewayName(ctx: Ctx, { metadata: { namespace }, spec }: Elastic
       }),
     );
   return pipe(
-    existing(ctx.children, ovn.IptablesEIP),
+    existing(ctx.children, kubeOvn.IptablesEIP),
     TE.flatMap(([live]) => (live ? holderOf(live.spec.natGwDp ?? '') : nothingToDo)),
   );
 }
 
-function standingGateway(ctx: Ctx, namespace: string, name: string): Step<ovn.VpcNatGateway> {
+function standingGateway(ctx: Ctx, namespace: string, name: string): Step<kubeOvn.VpcNatGateway> {
   return pipe(
     resolve(ctx, NAT_GATEWAYS, namespace, name),
     TE.flatMap((gateway) =>
@@ -122,11 +122,11 @@ function standingGateway(ctx: Ctx, namespace: string, name: string): Step<ovn.Vp
 function applyAddress(
   ctx: Ctx,
   elasticIp: ElasticIP,
-  gateway: ovn.VpcNatGateway,
+  gateway: kubeOvn.VpcNatGateway,
   { addressLimit, natSubnet }: Settings,
-): Step<ovn.IptablesEIP> {
+): Step<kubeOvn.IptablesEIP> {
   const { namespace } = elasticIp.metadata;
-  return claimChild(ctx, ovn.IptablesEIP, {
+  return claimChild(ctx, kubeOvn.IptablesEIP, {
     candidates: () => TE.right(candidateNames(elasticIp, NAME_RULES)),
     previous: elasticIp.status?.realName,
     pools: () => [addressPool(namespace)],
@@ -134,18 +134,18 @@ function applyAddress(
       const spec = { natGwDp: gateway.metadata.name, externalSubnet: live?.spec.externalSubnet ?? natSubnet };
       return pipe(
         live ? nothingToDo : withinAddressLimit(ctx, namespace, addressLimit),
-        TE.flatMap(() => ctx.children.apply(ovn.IptablesEIP.draft({ metadata: { name }, spec }))),
+        TE.flatMap(() => ctx.children.apply(kubeOvn.IptablesEIP.draft({ metadata: { name }, spec }))),
       );
     },
   });
 }
 
 /** Kube-OVN's own record of an address's rules can lag, so the rules themselves say whether it is used. */
-function report(ctx: Ctx, live: ovn.IptablesEIP): Step<void> {
+function report(ctx: Ctx, live: kubeOvn.IptablesEIP): Step<void> {
   const { name } = live.metadata;
   const ipAddress = live.status?.ip || undefined;
   return pipe(
-    allOf([ctx.lookup(IPTABLES_SNAT_BY_EIP, name), ctx.lookup(IPTABLES_DNAT_BY_EIP, name)]),
+    allOf([ctx.lookup(iptablesSnatByEip, name), ctx.lookup(iptablesDnatByEip, name)]),
     TE.flatMap((rules) => {
       ctx.setStatus({ realName: name, associatedNat: live.spec.natGwDp, ipAddress, isUsed: rules.flat().length > 0 });
       const hint = `it gets an address from Subnet ${live.spec.externalSubnet} once the gateway's pod runs`;
@@ -156,8 +156,8 @@ function report(ctx: Ctx, live: ovn.IptablesEIP): Step<void> {
 
 function withdraw(ctx: Ctx): Step<unknown> {
   return pipe(
-    existing(ctx.children, ovn.IptablesEIP),
-    TE.flatMap((live) => untilUnused(ctx, live, [IPTABLES_SNAT_BY_EIP, IPTABLES_DNAT_BY_EIP])),
+    existing(ctx.children, kubeOvn.IptablesEIP),
+    TE.flatMap((live) => untilUnused(ctx, live, [iptablesSnatByEip, iptablesDnatByEip])),
     TE.flatMap(() => ctx.children.teardown()),
     TE.map(() => ctx.setStatus({ realName: undefined, associatedNat: undefined, ipAddress: undefined, isUsed: false })),
   );

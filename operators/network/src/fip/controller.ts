@@ -1,5 +1,5 @@
 import { ownerId, ownerIdOf } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { VirtualMachineInstance } from '@keelson/api/kubevirt';
 import { EIp, FIp, parseFipTarget } from '@keelson/api/network';
 import {
@@ -33,13 +33,13 @@ interface Destination {
   readonly v4Ip: string;
 }
 
-const FIPS_BY_DESTINATION = index(ours(ovn.OvnFip), ({ spec }) => [`${spec.vpc} ${spec.v4Ip}`]);
+const fipsByDestination = index(ours(kubeOvn.OvnFip), ({ spec }) => [`${spec.vpc} ${spec.v4Ip}`]);
 
 export const fipController = controller(FIp, {
   owns: [
     child(EIp, { replaceWhen: (live, wanted) => !covers(live.spec, wanted.spec) }),
     // Kube-OVN ignores edits of a rule that is ready.
-    child(ovn.OvnFip, { replaceWhen: (live, wanted) => !covers(live.spec, wanted.spec) }),
+    child(kubeOvn.OvnFip, { replaceWhen: (live, wanted) => !covers(live.spec, wanted.spec) }),
   ],
   reads: [...EIP_READS, onDemand(VirtualMachineInstance)],
   summarize: ({ ready }) => ({ ready }),
@@ -58,7 +58,7 @@ export const fipController = controller(FIp, {
 });
 
 interface Mapping {
-  readonly rule: ovn.OvnFip;
+  readonly rule: kubeOvn.OvnFip;
   readonly grant: Grant;
 }
 
@@ -69,7 +69,7 @@ function applyMapping(ctx: Ctx, fip: FIp): Step<Mapping> {
     allOf([addressFor(ctx, fip), destinationOf(ctx, fip)]),
     TE.flatMap(([grant, destination]) =>
       pipe(
-        ctx.children.apply(ovn.OvnFip.draft({ metadata, spec: { ovnEip: grant.ovnEip, ...destination } })),
+        ctx.children.apply(kubeOvn.OvnFip.draft({ metadata, spec: { ovnEip: grant.ovnEip, ...destination } })),
         TE.tapIO(() => () => ctx.setStatus({ ovnFip: metadata.name })),
         TE.map((rule) => ({ rule, grant })),
       ),
@@ -109,7 +109,7 @@ function destinationOf(ctx: Ctx, fip: FIp): Step<Destination> {
 
 function requireUnmapped(ctx: Ctx, { metadata }: FIp, { vpc, v4Ip }: Destination): Step<unknown> {
   return pipe(
-    ctx.lookup(FIPS_BY_DESTINATION, `${vpc} ${v4Ip}`),
+    ctx.lookup(fipsByDestination, `${vpc} ${v4Ip}`),
     TE.map((rules) => rules.find((rule) => ownerIdOf(rule) !== ownerId(FIp, metadata))),
     TE.flatMap((rival) =>
       failWith(
@@ -122,13 +122,13 @@ function requireUnmapped(ctx: Ctx, { metadata }: FIp, { vpc, v4Ip }: Destination
 
 function unmap(ctx: Ctx): Step<unknown> {
   ctx.setStatus({ ovnFip: undefined });
-  return ctx.children.teardown(ovn.OvnFip);
+  return ctx.children.teardown(kubeOvn.OvnFip);
 }
 
 function awaitMapping(ctx: Ctx, { rule, grant }: Mapping): Step<void> {
   return pipe(
     failWith(firstUnready([rule])),
-    TE.flatMap(() => ctx.require(ours(ovn.Vpc), rule.spec.vpc ?? '')),
+    TE.flatMap(() => ctx.require(ours(kubeOvn.Vpc), rule.spec.vpc ?? '')),
     TE.flatMap((vpc) => requireConnection(vpc, grant.network)),
     TE.asUnit,
   );

@@ -1,6 +1,6 @@
 import { conditionOf } from '@keelson/api';
 import { EndpointSlice, Namespace, type Service } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { EIp, isProjectNamespace } from '@keelson/api/network';
 import {
   child,
@@ -30,7 +30,7 @@ type Ctx = Context<Service>;
 export const loadBalancerController = controller(services, {
   name: 'loadbalancer',
   status: 'fields',
-  owns: [EIp, child(ovn.OvnDnatRule, { replaceWhen: (live, wanted) => !covers(live.spec, wanted.spec) })],
+  owns: [EIp, child(kubeOvn.OvnDnatRule, { replaceWhen: (live, wanted) => !covers(live.spec, wanted.spec) })],
   reads: [...EIP_READS, Namespace, onDemand(EndpointSlice)],
   manages: (service, ctx) =>
     isLoadBalancer(service)

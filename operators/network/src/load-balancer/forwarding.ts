@@ -1,6 +1,6 @@
 import { keyOf, type Draft } from '@keelson/api';
 import { EndpointSlice, type Service, type ServicePort } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import type { EIpOwner } from '@keelson/api/network';
 import {
   allOf,
@@ -14,7 +14,7 @@ import {
 } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { SERVICES_BY_EIP } from '../eip/claims.ts';
+import { servicesByEip } from '../eip/claims.ts';
 import { requireConnection, requireOneVpc, type Grant } from '../eip/use.ts';
 import { vpcHolding } from '../shared/locate.ts';
 import { firstUnready } from '../shared/readiness.ts';
@@ -35,7 +35,7 @@ const slices = watched(EndpointSlice, {
     })),
   }),
 });
-const SLICES_BY_SERVICE = index(slices, ({ metadata: { namespace, labels } }) => [
+const slicesByService = index(slices, ({ metadata: { namespace, labels } }) => [
   keyOf({ namespace, name: labels?.[SERVICE_NAME_LABEL] ?? '' }),
 ]);
 
@@ -51,11 +51,11 @@ export function forwardPorts(
   const { namespace } = service.metadata;
   return pipe(
     allOf([
-      ctx.lookup(SLICES_BY_SERVICE, keyOf(service.metadata)),
-      ctx.lookup(SERVICES_BY_EIP, keyOf({ namespace, name: eip })),
+      ctx.lookup(slicesByService, keyOf(service.metadata)),
+      ctx.lookup(servicesByEip, keyOf({ namespace, name: eip })),
     ]),
     TE.flatMap(([endpoints, sharers]) => {
-      const planPort = (port: ServicePort): Step<Draft<ovn.OvnDnatRule>> => {
+      const planPort = (port: ServicePort): Step<Draft<kubeOvn.OvnDnatRule>> => {
         const inUse = ruleOnPort(grant, port.port)?.rule.spec;
         const backends = backendsOf(service, port, endpoints, inUse && 'v4Ip' in inUse ? inUse.v4Ip : undefined);
         return pipe(
@@ -104,10 +104,10 @@ function firstReachable(
   );
 }
 
-function awaitRules(ctx: Context<Service>, rules: readonly ovn.OvnDnatRule[], { network }: Grant): Step<unknown> {
+function awaitRules(ctx: Context<Service>, rules: readonly kubeOvn.OvnDnatRule[], { network }: Grant): Step<unknown> {
   const connected = (name: string): Step<unknown> =>
     pipe(
-      ctx.require(ours(ovn.Vpc), name),
+      ctx.require(ours(kubeOvn.Vpc), name),
       TE.flatMap((vpc) => requireConnection(vpc, network)),
     );
   return allOf([

@@ -1,6 +1,6 @@
 import { byAge, keyOf, type Draft } from '@keelson/api';
 import type { EndpointSlice, Service, ServicePort } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import * as ip from '@keelson/ip';
 import { digest, invalid, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
@@ -91,8 +91,8 @@ export function planForward(
   ovnEip: string,
   vpc: string,
   backend: Backend,
-): Draft<ovn.OvnDnatRule> {
-  return ovn.OvnDnatRule.draft({
+): Draft<kubeOvn.OvnDnatRule> {
+  return kubeOvn.OvnDnatRule.draft({
     metadata: { name: digestName(`${metadata.namespace}-${metadata.name}-${port}`, [keyOf(metadata), port], 63) },
     spec: {
       ovnEip,

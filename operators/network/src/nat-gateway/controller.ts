@@ -1,5 +1,5 @@
 import { Pod } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
 import { ElasticIP, NATGateway, parseNatGateway, Subnet, VPC, type ParsedNatGateway } from '@keelson/api/network';
 import {
@@ -24,7 +24,7 @@ import { existing, untilUnused } from '../shared/owners.ts';
 import { firstUnready } from '../shared/readiness.ts';
 import { candidateNames, claimChild, type NameRules } from '../shared/real-names.ts';
 import { childOf, ELASTIC_IPS, resolve } from '../shared/references.ts';
-import { allSubnets, GATEWAYS_BY_SUBNET, IPTABLES_EIPS_BY_GATEWAY, onDemand, ours } from '../shared/sources.ts';
+import { allSubnets, gatewaysBySubnet, iptablesEipsByGateway, onDemand, ours } from '../shared/sources.ts';
 import { checked, contained, given, gravest, valuesOf } from '../shared/steps.ts';
 import { footingOf, type Footing } from './footing.ts';
 import { chooseLanAddress, eipRefsOf, planRules } from './plan.ts';
@@ -37,26 +37,26 @@ type Ctx = Context<NATGateway>;
 export function natGatewayController({ kubeOvnNamespace, natSubnet }: Settings): Controller {
   const pods = watched(Pod, {
     namespace: kubeOvnNamespace,
-    labels: { matchLabels: { [ovn.NAT_GATEWAY_POD_LABEL]: 'true' } },
+    labels: { matchLabels: { [kubeOvn.NAT_GATEWAY_POD_LABEL]: 'true' } },
     trim: (pod) => ({ ...pod, spec: undefined, status: { phase: pod.status?.phase } }),
   });
   return controller(NATGateway, {
     owns: [
       // Kube-OVN does not carry an edit of these over to the gateway's pod.
-      child(ovn.VpcNatGateway, {
+      child(kubeOvn.VpcNatGateway, {
         replaceWhen: (live, { spec }) =>
           (['vpc', 'subnet', 'lanIp'] as const).some((field) => live.spec[field] !== spec[field]),
       }),
-      child(ovn.IptablesSnatRule, { replaceWhen: (live, { spec }) => live.spec.eip !== spec.eip }),
-      ovn.IptablesDnatRule,
+      child(kubeOvn.IptablesSnatRule, { replaceWhen: (live, { spec }) => live.spec.eip !== spec.eip }),
+      kubeOvn.IptablesDnatRule,
     ],
     reads: [
       VPC,
       Subnet,
       ElasticIP,
-      ours(ovn.Vpc),
+      ours(kubeOvn.Vpc),
       allSubnets,
-      ours(ovn.IptablesEIP),
+      ours(kubeOvn.IptablesEIP),
       pods,
       onDemand(NetworkAttachmentDefinition),
     ],
@@ -78,13 +78,13 @@ export function natGatewayController({ kubeOvnNamespace, natSubnet }: Settings):
   });
 }
 
-function lanSubnet(ctx: Ctx, { spec }: NATGateway, footing: Footing): Step<ovn.Subnet> {
+function lanSubnet(ctx: Ctx, { spec }: NATGateway, footing: Footing): Step<kubeOvn.Subnet> {
   const elsewhere = invalid(
     'SubnetInOtherVPC',
     `spec.subnetRef: Subnet ${spec.subnetRef} is not in VPC ${spec.vpcRef}; name one that is`,
   );
   return pipe(
-    allOf([childOf(footing.vpc), childOf(footing.subnet, ovn.isSubnetReady)]),
+    allOf([childOf(footing.vpc), childOf(footing.subnet, kubeOvn.isSubnetReady)]),
     TE.tap(([vpc, subnet]) => unless(subnet.spec.vpc === vpc.metadata.name, elsewhere)),
     TE.map(([, subnet]) => subnet),
   );
@@ -93,30 +93,30 @@ function lanSubnet(ctx: Ctx, { spec }: NATGateway, footing: Footing): Step<ovn.S
 interface Request {
   readonly gateway: NATGateway;
   readonly parsed: ParsedNatGateway;
-  readonly subnet: ovn.Subnet;
+  readonly subnet: kubeOvn.Subnet;
   readonly natSubnet: string;
 }
 
 function applyGateway(ctx: Ctx, { gateway, parsed, subnet, natSubnet }: Request): Step<unknown> {
   const { name: subnetName } = subnet.metadata;
   const pool = `gateways ${subnetName}`;
-  const write = (name: string, live: ovn.VpcNatGateway | undefined): Step<ovn.VpcNatGateway> =>
+  const write = (name: string, live: kubeOvn.VpcNatGateway | undefined): Step<kubeOvn.VpcNatGateway> =>
     pipe(
-      allOf([ctx.require(ours(ovn.Subnet), subnetName), ctx.lookup(GATEWAYS_BY_SUBNET, subnetName)]),
+      allOf([ctx.require(ours(kubeOvn.Subnet), subnetName), ctx.lookup(gatewaysBySubnet, subnetName)]),
       TE.flatMapEither(([counted, gateways]) => {
         const neighbours = gateways.filter(({ metadata }) => metadata.name !== name).map(({ spec }) => spec.lanIp);
         return chooseLanAddress({ subnet: counted, asked: parsed.lanIP, current: live?.spec.lanIp, neighbours });
       }),
       TE.flatMap((lanIp) => {
         const spec = { vpc: subnet.spec.vpc, subnet: subnetName, lanIp, externalSubnets: [natSubnet] };
-        return ctx.children.apply(ovn.VpcNatGateway.draft({ metadata: { name }, spec }));
+        return ctx.children.apply(kubeOvn.VpcNatGateway.draft({ metadata: { name }, spec }));
       }),
     );
   const [attachment = '', , suffix] = subnet.spec.provider?.split('.') ?? [];
   return pipe(
     given(suffix, () => ctx.require(NetworkAttachmentDefinition, attachment)),
     TE.flatMap(() =>
-      claimChild(ctx, ovn.VpcNatGateway, {
+      claimChild(ctx, kubeOvn.VpcNatGateway, {
         candidates: () => TE.right(candidateNames(gateway, NAME_RULES)),
         previous: gateway.status?.realName,
         pools: () => [pool],
@@ -129,7 +129,7 @@ function applyGateway(ctx: Ctx, { gateway, parsed, subnet, natSubnet }: Request)
 /** Keeps the rules in step with the gateway that exists, even while an edit of the gateway itself is refused. */
 function serve(ctx: Ctx, gateway: NATGateway, parsed: ParsedNatGateway, pods: Source<Pod>): Step<unknown> {
   return pipe(
-    ctx.children.list(ovn.VpcNatGateway),
+    ctx.children.list(kubeOvn.VpcNatGateway),
     TE.flatMap(([live]) => {
       if (!live) return nothingToDo;
       ctx.setStatus({ realName: live.metadata.name, lanIP: live.spec.lanIp });
@@ -138,13 +138,13 @@ function serve(ctx: Ctx, gateway: NATGateway, parsed: ParsedNatGateway, pods: So
   );
 }
 
-function running(ctx: Ctx, { metadata }: ovn.VpcNatGateway, pods: Source<Pod>): Step<unknown> {
-  const [name, namespace] = [ovn.natGatewayPodName(metadata.name), pods.scope.namespace];
+function running(ctx: Ctx, { metadata }: kubeOvn.VpcNatGateway, pods: Source<Pod>): Step<unknown> {
+  const [name, namespace] = [kubeOvn.natGatewayPodName(metadata.name), pods.scope.namespace];
   const hint = "if it never appears, check that Kube-OVN's ConfigMap ovn-vpc-nat-gw-config enables NAT gateways";
   return pipe(
     ctx.get(pods, name, namespace),
     TE.flatMap((pod) => {
-      const initialised = pod?.metadata.annotations?.[ovn.NAT_GATEWAY_INITIALISED_ANNOTATION] === 'true';
+      const initialised = pod?.metadata.annotations?.[kubeOvn.NAT_GATEWAY_INITIALISED_ANNOTATION] === 'true';
       const failure = waiting('GatewayPodNotReady', `waiting for pod ${namespace}/${name} to run; ${hint}`);
       return unless(initialised && pod.status?.phase === 'Running', failure);
     }),
@@ -172,16 +172,16 @@ function applyRules(ctx: Ctx, { metadata }: NATGateway, parsed: ParsedNatGateway
     allOf(eipRefsOf(parsed).map((name) => contained(realEip(name)))),
     TE.bindTo('eips'),
     TE.bind('rules', ({ eips }) => ctx.children.applyAll(planRules(realName, parsed, new Map(valuesOf(eips))))),
-    TE.tap(() => ctx.children.prune(ovn.IptablesSnatRule, ovn.IptablesDnatRule)),
+    TE.tap(() => ctx.children.prune(kubeOvn.IptablesSnatRule, kubeOvn.IptablesDnatRule)),
     TE.flatMap(({ eips, rules }) => failWith(gravest([...eips.map(({ failure }) => failure), firstUnready(rules)]))),
   );
 }
 
 function withdraw(ctx: Ctx): Step<unknown> {
   return pipe(
-    ctx.children.teardown(ovn.IptablesSnatRule, ovn.IptablesDnatRule),
-    TE.flatMap(() => existing(ctx.children, ovn.VpcNatGateway)),
-    TE.flatMap((live) => untilUnused(ctx, live, [IPTABLES_EIPS_BY_GATEWAY])),
+    ctx.children.teardown(kubeOvn.IptablesSnatRule, kubeOvn.IptablesDnatRule),
+    TE.flatMap(() => existing(ctx.children, kubeOvn.VpcNatGateway)),
+    TE.flatMap((live) => untilUnused(ctx, live, [iptablesEipsByGateway])),
     TE.flatMap(() => ctx.children.teardown()),
     TE.map(() => ctx.setStatus({ realName: undefined, lanIP: undefined })),
   );

@@ -1,5 +1,5 @@
 import type { Draft } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import type { ParsedNatGateway } from '@keelson/api/network';
 import * as ip from '@keelson/ip';
 import { invalid, type Failure } from '@keelson/reconcile-kit';
@@ -18,14 +18,14 @@ export function planRules(
   gateway: string,
   { snat, dnat }: ParsedNatGateway,
   realEips: ReadonlyMap<string, string>,
-): Draft<ovn.IptablesSnatRule | ovn.IptablesDnatRule>[] {
+): Draft<kubeOvn.IptablesSnatRule | kubeOvn.IptablesDnatRule>[] {
   const named = (kind: string, ...identity: unknown[]): { name: string } => ({
     name: digestName(`${gateway}-${kind}`, [gateway, ...identity], MAX_RULE_NAME),
   });
   const snatRules = snat.flatMap(({ eipRef, cidr }) => {
     const eip = realEips.get(eipRef);
     return eip
-      ? ovn.IptablesSnatRule.draft({ metadata: named('snat', cidr), spec: { eip, internalCIDR: String(cidr) } })
+      ? kubeOvn.IptablesSnatRule.draft({ metadata: named('snat', cidr), spec: { eip, internalCIDR: String(cidr) } })
       : [];
   });
   const dnatRules = dnat.flatMap(({ eipRef, protocol, externalPort, internalIP, internalPort }) => {
@@ -37,19 +37,20 @@ export function planRules(
       internalIp: String(internalIP),
       internalPort: String(internalPort),
     };
-    return eip ? ovn.IptablesDnatRule.draft({ metadata: named('dnat', eip, protocol, externalPort), spec }) : [];
+    return eip ? kubeOvn.IptablesDnatRule.draft({ metadata: named('dnat', eip, protocol, externalPort), spec }) : [];
   });
   return [...snatRules, ...dnatRules];
 }
 
-const rangesIn = (texts: readonly (string | undefined)[]): ip.Range[] =>
-  texts
+function rangesIn(texts: readonly (string | undefined)[]): ip.Range[] {
+  return texts
     .map((text) => ip.parseRange(text ?? ''))
     .filter(E.isRight)
     .map(({ right }) => right);
+}
 
 export interface LanChoice {
-  readonly subnet: ovn.Subnet;
+  readonly subnet: kubeOvn.Subnet;
   readonly asked: ip.Address | undefined;
   readonly current: string | undefined;
   /** The LAN addresses of the subnet's other gateways. */

@@ -1,5 +1,5 @@
 import { Pod } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { parseSecurityGroup, SecurityGroup, type ParsedSecurityGroup } from '@keelson/api/network';
 import { allOf, controller, may, unless, type Context, type Done, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
@@ -14,7 +14,7 @@ import { planSecurityGroup, remotesOf } from './plan.ts';
 const NAME_RULES: NameRules = { maxLength: 253, isReserved: (name) => name === 'default-securitygroup' };
 
 export const securityGroupController = controller(SecurityGroup, {
-  owns: [ovn.SecurityGroup],
+  owns: [kubeOvn.SecurityGroup],
   uses: [may(['list'], Pod)],
   summarize: ({ phase }) => ({ phase }),
   reconcile: (group, ctx) =>
@@ -36,7 +36,7 @@ function provision(group: SecurityGroup, parsed: ParsedSecurityGroup, ctx: Conte
       );
       const missing = remotes.find(({ child, leaving }) => !child || leaving);
       return pipe(
-        claimChild(ctx, ovn.SecurityGroup, {
+        claimChild(ctx, kubeOvn.SecurityGroup, {
           candidates: () => TE.right(candidateNames(group, NAME_RULES)),
           previous: group.status?.realName,
           apply: (name) =>
@@ -53,6 +53,6 @@ function provision(group: SecurityGroup, parsed: ParsedSecurityGroup, ctx: Conte
   );
 }
 
-function isSynced({ status }: ovn.SecurityGroup): boolean {
+function isSynced({ status }: kubeOvn.SecurityGroup): boolean {
   return Boolean(status?.portGroup && status.ingressLastSyncSuccess && status.egressLastSyncSuccess);
 }

@@ -1,6 +1,6 @@
 import { isDeleting, ownerOf } from '@keelson/api';
 import { hasEnded, Pod } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import type { SecurityGroup } from '@keelson/api/network';
 import { allOf, index, listed, nothingToDo, unless, waiting, type Context, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
@@ -13,13 +13,13 @@ import { realRemotesOf, withoutRulesAbout } from './plan.ts';
 /** Pods are listed, not watched: a cache of them all would cost more than the rest of the operator. */
 const MEMBER_RECHECK_MS = 5_000;
 
-const REFERRERS = index(ours(ovn.SecurityGroup), (group) =>
+const groupsByRemote = index(ours(kubeOvn.SecurityGroup), (group) =>
   realRemotesOf(group).filter((name) => name !== group.metadata.name),
 );
 
 /** A port whose groups are all gone has no rules at all, so a group outlives its members. */
 export function releaseGroup({ metadata }: SecurityGroup, ctx: Context<SecurityGroup>): Step<unknown> {
-  const release = (live: ovn.SecurityGroup): Step<unknown> =>
+  const release = (live: kubeOvn.SecurityGroup): Step<unknown> =>
     pipe(
       dropLeavingRemotes(ctx, live, metadata.namespace),
       TE.flatMap(() => membersOf(ctx, live.metadata.name, metadata.namespace)),
@@ -33,19 +33,23 @@ export function releaseGroup({ metadata }: SecurityGroup, ctx: Context<SecurityG
         );
         return unless(members.length === 0, inUse);
       }),
-      TE.flatMap(() => untilUnused(ctx, [live], [REFERRERS])),
+      TE.flatMap(() => untilUnused(ctx, [live], [groupsByRemote])),
     );
   return pipe(
-    existing(ctx.children, ovn.SecurityGroup),
+    existing(ctx.children, kubeOvn.SecurityGroup),
     TE.flatMap(([live]) => (live && !isDeleting(live) ? release(live) : nothingToDo)),
   );
 }
 
 /** Two groups that name each other, and are both being deleted, would otherwise wait for each other. */
-function dropLeavingRemotes(ctx: Context<SecurityGroup>, live: ovn.SecurityGroup, namespace: string): Step<unknown> {
+function dropLeavingRemotes(
+  ctx: Context<SecurityGroup>,
+  live: kubeOvn.SecurityGroup,
+  namespace: string,
+): Step<unknown> {
   const ifLeaving = (real: string): Step<string[]> =>
     pipe(
-      ctx.get(ours(ovn.SecurityGroup), real),
+      ctx.get(ours(kubeOvn.SecurityGroup), real),
       TE.flatMap((remote) => resolve(ctx, SECURITY_GROUPS, namespace, (remote && ownerOf(remote)?.name) ?? '')),
       TE.map(({ leaving }) => (leaving ? [real] : [])),
     );

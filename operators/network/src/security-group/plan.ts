@@ -1,5 +1,5 @@
 import type { Draft } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import type { ParsedSecurityGroup, ParsedSecurityRule, SecurityGroup } from '@keelson/api/network';
 
 export function remotesOf({ ingress, egress }: ParsedSecurityGroup): string[] {
@@ -15,13 +15,13 @@ export function planSecurityGroup(
   parsed: ParsedSecurityGroup,
   name: string,
   realNames: ReadonlyMap<string, string>,
-): Draft<ovn.SecurityGroup> {
-  const translate = ({ remote, ports, ...rest }: ParsedSecurityRule): ovn.SecurityGroupRule[] => {
+): Draft<kubeOvn.SecurityGroup> {
+  const translate = ({ remote, ports, ...rest }: ParsedSecurityRule): kubeOvn.SecurityGroupRule[] => {
     if ('cidr' in remote) return [{ ...rest, ...ports, remoteType: 'address', remoteAddress: String(remote.cidr) }];
     const remoteSecurityGroup = realNames.get(remote.group);
     return remoteSecurityGroup ? [{ ...rest, ...ports, remoteType: 'securityGroup', remoteSecurityGroup }] : [];
   };
-  return ovn.SecurityGroup.draft({
+  return kubeOvn.SecurityGroup.draft({
     metadata: { name },
     spec: {
       allowSameGroupTraffic: spec.allowSameGroupTraffic ?? false,
@@ -31,17 +31,18 @@ export function planSecurityGroup(
   });
 }
 
-export function realRemotesOf({ spec }: ovn.SecurityGroup): string[] {
+export function realRemotesOf({ spec }: kubeOvn.SecurityGroup): string[] {
   const rules = [...(spec.ingressRules ?? []), ...(spec.egressRules ?? [])];
   return [...new Set(rules.flatMap(({ remoteSecurityGroup }) => remoteSecurityGroup || []))];
 }
 
 export function withoutRulesAbout(
-  { metadata, spec }: ovn.SecurityGroup,
+  { metadata, spec }: kubeOvn.SecurityGroup,
   remotes: readonly string[],
-): Draft<ovn.SecurityGroup> {
-  const keep = ({ remoteSecurityGroup = '' }: ovn.SecurityGroupRule): boolean => !remotes.includes(remoteSecurityGroup);
-  return ovn.SecurityGroup.draft({
+): Draft<kubeOvn.SecurityGroup> {
+  const keep = ({ remoteSecurityGroup = '' }: kubeOvn.SecurityGroupRule): boolean =>
+    !remotes.includes(remoteSecurityGroup);
+  return kubeOvn.SecurityGroup.draft({
     metadata: { name: metadata.name },
     spec: {
       allowSameGroupTraffic: spec.allowSameGroupTraffic ?? false,

@@ -1,6 +1,6 @@
 import { ownerOf, type KubeObject } from '@keelson/api';
 import { Namespace } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { ADDRESS_LIMIT_ANNOTATION } from '@keelson/api/network';
 import { allOf, index, unless, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
@@ -9,10 +9,10 @@ import { find } from './owners.ts';
 import { ours } from './sources.ts';
 
 const namespaceOf = (child: KubeObject): string[] => [ownerOf(child)?.namespace ?? []].flat();
-const OVN_EIPS = index(ours(ovn.OvnEip), namespaceOf);
-const IPTABLES_EIPS = index(ours(ovn.IptablesEIP), namespaceOf);
+const ovnEipsByNamespace = index(ours(kubeOvn.OvnEip), namespaceOf);
+const iptablesEipsByNamespace = index(ours(kubeOvn.IptablesEIP), namespaceOf);
 
-export const ADDRESS_LIMIT_READS = [Namespace, ours(ovn.OvnEip), ours(ovn.IptablesEIP)];
+export const ADDRESS_LIMIT_READS = [Namespace, ours(kubeOvn.OvnEip), ours(kubeOvn.IptablesEIP)];
 
 export const addressPool = (namespace: string): string => `addresses ${namespace}`;
 
@@ -21,8 +21,8 @@ export function withinAddressLimit(reader: Reader, namespace: string, defaultLim
   return pipe(
     allOf([
       reader.get(Namespace, namespace),
-      find(reader, OVN_EIPS, namespace),
-      find(reader, IPTABLES_EIPS, namespace),
+      find(reader, ovnEipsByNamespace, namespace),
+      find(reader, iptablesEipsByNamespace, namespace),
     ]),
     TE.flatMap(([home, eips, elasticIps]) => {
       const override = home?.metadata.annotations?.[ADDRESS_LIMIT_ANNOTATION]?.trim() ?? '';

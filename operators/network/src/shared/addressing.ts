@@ -1,5 +1,5 @@
 import { falseCondition, type Draft } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
 import type { Addressing } from '@keelson/api/network';
 import * as ip from '@keelson/ip';
@@ -7,15 +7,15 @@ import { child, invalid, type Failure } from '@keelson/reconcile-kit';
 import { cidrsIn } from './cidr-index.ts';
 import { waitingForKubeOvn } from './readiness.ts';
 
-const usedIn = ({ status }: ovn.Subnet): number => Math.max(status?.v4usingIPs ?? 0, status?.v6usingIPs ?? 0);
+const usedIn = ({ status }: kubeOvn.Subnet): number => Math.max(status?.v4usingIPs ?? 0, status?.v6usingIPs ?? 0);
 
-export const subnetChild = child(ovn.Subnet, {
+export const subnetChild = child(kubeOvn.Subnet, {
   replaceWhen: (live, wanted) => wanted.spec.vpc !== undefined && live.spec.vpc !== wanted.spec.vpc,
   heldBy: (live) => (usedIn(live) > 0 ? `addresses in use: ${usedIn(live)}; delete the pods and VMs on it` : undefined),
 });
 
 /** In exactly the form that Kube-OVN would rewrite them to. */
-export function addressingSpec({ cidrs, gateways, excluded }: Addressing): ovn.Subnet['spec'] {
+export function addressingSpec({ cidrs, gateways, excluded }: Addressing): kubeOvn.Subnet['spec'] {
   return {
     cidrBlock: ip.formatDualStack(cidrs),
     protocol: ip.protocolOf(cidrs),
@@ -25,12 +25,12 @@ export function addressingSpec({ cidrs, gateways, excluded }: Addressing): ovn.S
 }
 
 export function attachment(name: string, namespace: string): Draft<NetworkAttachmentDefinition> {
-  const config = ovn.attachmentConfig(ovn.providerOf(name, namespace));
+  const config = kubeOvn.attachmentConfig(kubeOvn.providerOf(name, namespace));
   return NetworkAttachmentDefinition.draft({ metadata: { name }, spec: { config } });
 }
 
 /** On a dual-stack subnet each interface takes one address of each family, so the scarcer family counts. */
-export function addressCounts(live: ovn.Subnet | undefined): { availableIPs: number; usedIPs: number } {
+export function addressCounts(live: kubeOvn.Subnet | undefined): { availableIPs: number; usedIPs: number } {
   if (!live) return { availableIPs: 0, usedIPs: 0 };
   const free = { IPv4: live.status?.v4availableIPs ?? 0, IPv6: live.status?.v6availableIPs ?? 0 };
   const scarcest = Math.min(Number.MAX_SAFE_INTEGER, ...cidrsIn(live.spec.cidrBlock).map(({ family }) => free[family]));
@@ -38,7 +38,7 @@ export function addressCounts(live: ovn.Subnet | undefined): { availableIPs: num
 }
 
 /** Kube-OVN would take these edits, and leave running pods with addresses or a gateway that no longer work. */
-export function strandingEdit(live: ovn.Subnet | undefined, wanted: Addressing): Failure | undefined {
+export function strandingEdit(live: kubeOvn.Subnet | undefined, wanted: Addressing): Failure | undefined {
   if (!live || usedIn(live) === 0) return undefined;
   const gateways = ip.members(wanted.gateways).map(String);
   const keepsNetworks = cidrsIn(live.spec.cidrBlock).every((old) =>
@@ -52,8 +52,8 @@ export function strandingEdit(live: ovn.Subnet | undefined, wanted: Addressing):
   );
 }
 
-export function subnetProblem(live: ovn.Subnet): Failure | undefined {
-  if (ovn.isSubnetReady(live)) return undefined;
+export function subnetProblem(live: kubeOvn.Subnet): Failure | undefined {
+  if (kubeOvn.isSubnetReady(live)) return undefined;
   const message = falseCondition(live, 'Ready')?.message;
   return message ? invalid('RefusedByKubeOVN', `Kube-OVN reports: ${message}`) : waitingForKubeOvn(live);
 }

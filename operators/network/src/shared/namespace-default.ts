@@ -4,10 +4,10 @@ import { allOf, index, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import { describe, find } from './owners.ts';
-import { SUBNETS_BY_BOUND_NAMESPACE } from './sources.ts';
+import { subnetsByBoundNamespace } from './sources.ts';
 
 /** Subnets that ask to be their namespace's default, by namespace and by `namespace/vpcRef`. */
-export const DEFAULT_CANDIDATES = index(Subnet, (subnet) => {
+export const defaultCandidates = index(Subnet, (subnet) => {
   const { namespace } = subnet.metadata;
   const asks = subnet.spec.namespaceDefault && !isDeleting(subnet);
   return asks ? [namespace, keyOf({ namespace, name: subnet.spec.vpcRef })] : [];
@@ -22,7 +22,7 @@ export interface NamespaceDefault {
 /** What new pods of a namespace land on: the subnet that binds it already, or else the oldest that asks to. */
 export function namespaceDefaultOf(reader: Reader, namespace: string): Step<NamespaceDefault | undefined> {
   return pipe(
-    allOf([find(reader, SUBNETS_BY_BOUND_NAMESPACE, namespace), reader.lookup(DEFAULT_CANDIDATES, namespace)]),
+    allOf([find(reader, subnetsByBoundNamespace, namespace), reader.lookup(defaultCandidates, namespace)]),
     TE.map(([[bound], candidates]) => {
       if (bound && isOwnedByKind(bound, Subnet)) return { description: describe(bound), subnet: ownerOf(bound)?.name };
       if (bound) return { description: `Kube-OVN Subnet ${bound.metadata.name}` };

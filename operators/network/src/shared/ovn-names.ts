@@ -1,4 +1,4 @@
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { allOf, index, invalid, nothingToDo, unless, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
@@ -9,7 +9,7 @@ import { allSubnets, foreignVpcs, ours } from './sources.ts';
 
 /** Vpcs and Subnets share one set of names in OVN. The platform's are kept free even before they exist. */
 export function datapathNameRules(settings: Settings, kind: 'Vpc' | 'Subnet'): NameRules {
-  const reserved = [ovn.DEFAULT_VPC, ovn.DEFAULT_SUBNET, settings.natSubnet, ...routerNetworks(settings)];
+  const reserved = [kubeOvn.DEFAULT_VPC, kubeOvn.DEFAULT_SUBNET, settings.natSubnet, ...routerNetworks(settings)];
   return { maxLength: 63, isReserved: (name) => reserved.includes(name) || (kind === 'Subnet' && /^\d/.test(name)) };
 }
 
@@ -17,7 +17,9 @@ export const datapathPool = (name: string): string => `datapath ${name}`;
 
 export function isDatapathNameFree(reader: Reader, name: string, kind: 'Vpc' | 'Subnet'): Step<boolean> {
   const rivals =
-    kind === 'Vpc' ? [reader.get(allSubnets, name)] : [reader.get(ours(ovn.Vpc), name), reader.get(foreignVpcs, name)];
+    kind === 'Vpc'
+      ? [reader.get(allSubnets, name)]
+      : [reader.get(ours(kubeOvn.Vpc), name), reader.get(foreignVpcs, name)];
   return pipe(
     allOf(rivals),
     TE.map((found) => found.every((rival) => rival === undefined)),
@@ -34,23 +36,25 @@ export const portPools = (one: string, other: string): string[] =>
   portsBetween(one, other).map((port) => `port ${port}`);
 
 /** The peers and external networks that a Vpc is linked to. */
-export function linksOf({ spec }: ovn.Vpc): string[] {
+export function linksOf({ spec }: kubeOvn.Vpc): string[] {
   return [
     ...(spec.vpcPeerings ?? []).flatMap(({ remoteVpc }) => remoteVpc ?? []),
     ...(spec.extraExternalSubnets ?? []),
   ];
 }
 
-const SUBNETS_BY_PORT = index(allSubnets, ({ metadata, spec }) =>
+const subnetsByPort = index(allSubnets, ({ metadata, spec }) =>
   spec.vpc ? portsBetween(spec.vpc, metadata.name) : [],
 );
-const VPCS_BY_PORT = index(ours(ovn.Vpc), (vpc) => linksOf(vpc).flatMap((end) => portsBetween(vpc.metadata.name, end)));
+const vpcsByPort = index(ours(kubeOvn.Vpc), (vpc) =>
+  linksOf(vpc).flatMap((end) => portsBetween(vpc.metadata.name, end)),
+);
 
 /** Whether a link between these two would take no other link's port. */
 export function arePortsFree(reader: Reader, one: string, other: string): Step<boolean> {
   const holders = portsBetween(one, other).flatMap((port) => [
-    find(reader, SUBNETS_BY_PORT, port),
-    find(reader, VPCS_BY_PORT, port),
+    find(reader, subnetsByPort, port),
+    find(reader, vpcsByPort, port),
   ]);
   return pipe(
     allOf(holders),
@@ -63,7 +67,7 @@ export function requirePorts(
   reader: Reader,
   vpc: string,
   end: string,
-  live: ovn.Vpc | undefined,
+  live: kubeOvn.Vpc | undefined,
   description: string,
 ): Step<unknown> {
   if (live && linksOf(live).includes(end)) return nothingToDo;

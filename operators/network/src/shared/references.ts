@@ -1,5 +1,5 @@
 import { conditionOf, isDeleting, ownerId, type Kind, type KubeObject, type NamespacedObject } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { EIp, ElasticIP, NATGateway, SecurityGroup, Subnet, VPC } from '@keelson/api/network';
 import {
   allOf,
@@ -11,8 +11,8 @@ import {
   type Source,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { allSubnets, byOwner, ours } from './sources.ts';
 
 /** A kind of ours, and the Kube-OVN kind that it stands for. */
@@ -34,28 +34,31 @@ const eitherIsDeleting = (...both: (KubeObject | undefined)[]): boolean =>
 /** False once no pod names a SecurityGroup that is being deleted. Until then, other groups' rules about it stay. */
 export const HAS_MEMBERS = 'HasMembers';
 
-export const VPCS: Wrapping<VPC, ovn.Vpc> = {
+export const VPCS: Wrapping<VPC, kubeOvn.Vpc> = {
   wrappers: withoutStatus(VPC),
-  children: byOwner(ours(ovn.Vpc, (vpc) => ({ ...vpc, status: { standby: vpc.status?.standby } }))),
+  children: byOwner(ours(kubeOvn.Vpc, (vpc) => ({ ...vpc, status: { standby: vpc.status?.standby } }))),
 };
-export const SUBNETS: Wrapping<Subnet, ovn.Subnet> = { wrappers: withoutStatus(Subnet), children: byOwner(allSubnets) };
-export const NAT_GATEWAYS: Wrapping<NATGateway, ovn.VpcNatGateway> = {
+export const SUBNETS: Wrapping<Subnet, kubeOvn.Subnet> = {
+  wrappers: withoutStatus(Subnet),
+  children: byOwner(allSubnets),
+};
+export const NAT_GATEWAYS: Wrapping<NATGateway, kubeOvn.VpcNatGateway> = {
   wrappers: watched(NATGateway, {}),
-  children: byOwner(ours(ovn.VpcNatGateway)),
+  children: byOwner(ours(kubeOvn.VpcNatGateway)),
 };
-export const ELASTIC_IPS: Wrapping<ElasticIP, ovn.IptablesEIP> = {
+export const ELASTIC_IPS: Wrapping<ElasticIP, kubeOvn.IptablesEIP> = {
   wrappers: watched(ElasticIP, {}),
-  children: byOwner(ours(ovn.IptablesEIP)),
+  children: byOwner(ours(kubeOvn.IptablesEIP)),
   isLeaving: eitherIsDeleting,
 };
-export const EIPS: Wrapping<EIp, ovn.OvnEip> = {
+export const EIPS: Wrapping<EIp, kubeOvn.OvnEip> = {
   wrappers: watched(EIp, {}),
-  children: byOwner(ours(ovn.OvnEip)),
+  children: byOwner(ours(kubeOvn.OvnEip)),
   isLeaving: eitherIsDeleting,
 };
-export const SECURITY_GROUPS: Wrapping<SecurityGroup, ovn.SecurityGroup> = {
+export const SECURITY_GROUPS: Wrapping<SecurityGroup, kubeOvn.SecurityGroup> = {
   wrappers: watched(SecurityGroup, {}),
-  children: byOwner(ours(ovn.SecurityGroup)),
+  children: byOwner(ours(kubeOvn.SecurityGroup)),
   isLeaving: (group) => group !== undefined && isDeleting(group) && conditionOf(group, HAS_MEMBERS)?.status === 'False',
 };
 

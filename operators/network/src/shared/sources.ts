@@ -1,5 +1,5 @@
 import { madeBy, OPERATOR_LABEL, ownerIdOf, type Kind, type KubeObject } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { byName, index, watched, type Index, type Source } from '@keelson/reconcile-kit';
 import { OPERATOR_NAME } from '../settings.ts';
 
@@ -11,16 +11,16 @@ export function ours<T extends KubeObject>(kind: Kind<T>, trim?: (object: T) => 
 /** Declares a kind whose cache costs nothing until a pass reads a source of it. */
 export const onDemand = <T extends KubeObject>(kind: Kind<T>): Source<T> => byName(kind);
 
-export const foreignVpcs = watched(ovn.Vpc, {
+export const foreignVpcs = watched(kubeOvn.Vpc, {
   labels: { matchExpressions: [{ key: OPERATOR_LABEL, operator: 'NotIn', values: [OPERATOR_NAME] }] },
   trim: (vpc) => ({ ...vpc, status: undefined }),
 });
 
 /** Without the address counts, which change with every pod. */
-export const allSubnets = watched(ovn.Subnet, {
+export const allSubnets = watched(kubeOvn.Subnet, {
   trim: (subnet) => ({
     ...subnet,
-    status: { conditions: ovn.isSubnetReady(subnet) ? [{ type: 'Ready', status: 'True' }] : [] },
+    status: { conditions: kubeOvn.isSubnetReady(subnet) ? [{ type: 'Ready', status: 'True' }] : [] },
   }),
 });
 
@@ -30,20 +30,20 @@ function by<T extends KubeObject>(source: Source<T>, valueOf: (object: T) => str
 
 export const byOwner = <T extends KubeObject>(source: Source<T>): Index<T> => by(source, ownerIdOf);
 
-export const SUBNETS_BY_VPC = by(allSubnets, ({ spec }) => spec.vpc);
-export const SUBNETS_BY_BOUND_NAMESPACE = index(allSubnets, ({ spec }) => spec.namespaces ?? []);
-export const VPCS_BY_DEFAULT_SUBNET = by(ours(ovn.Vpc), ({ spec }) => spec.defaultSubnet || undefined);
-export const DNS_BY_SUBNET = by(ours(ovn.VpcDns), ({ spec }) => spec.subnet);
+export const subnetsByVpc = by(allSubnets, ({ spec }) => spec.vpc);
+export const subnetsByBoundNamespace = index(allSubnets, ({ spec }) => spec.namespaces ?? []);
+export const vpcsByDefaultSubnet = by(ours(kubeOvn.Vpc), ({ spec }) => spec.defaultSubnet || undefined);
+export const dnsBySubnet = by(ours(kubeOvn.VpcDns), ({ spec }) => spec.subnet);
 
-export const GATEWAYS_BY_VPC = by(ours(ovn.VpcNatGateway), ({ spec }) => spec.vpc);
-export const GATEWAYS_BY_SUBNET = by(ours(ovn.VpcNatGateway), ({ spec }) => spec.subnet);
-export const IPTABLES_EIPS_BY_GATEWAY = by(ours(ovn.IptablesEIP), ({ spec }) => spec.natGwDp);
-export const IPTABLES_SNAT_BY_EIP = by(ours(ovn.IptablesSnatRule), ({ spec }) => spec.eip);
-export const IPTABLES_DNAT_BY_EIP = by(ours(ovn.IptablesDnatRule), ({ spec }) => spec.eip);
+export const gatewaysByVpc = by(ours(kubeOvn.VpcNatGateway), ({ spec }) => spec.vpc);
+export const gatewaysBySubnet = by(ours(kubeOvn.VpcNatGateway), ({ spec }) => spec.subnet);
+export const iptablesEipsByGateway = by(ours(kubeOvn.IptablesEIP), ({ spec }) => spec.natGwDp);
+export const iptablesSnatByEip = by(ours(kubeOvn.IptablesSnatRule), ({ spec }) => spec.eip);
+export const iptablesDnatByEip = by(ours(kubeOvn.IptablesDnatRule), ({ spec }) => spec.eip);
 
-export const SNAT_BY_EIP = by(ours(ovn.OvnSnatRule), ({ spec }) => spec.ovnEip);
-export const SNAT_BY_SUBNET = by(ours(ovn.OvnSnatRule), ({ spec }) => spec.vpcSubnet);
-export const FIPS_BY_EIP = by(ours(ovn.OvnFip), ({ spec }) => spec.ovnEip);
-export const FIPS_BY_VPC = by(ours(ovn.OvnFip), ({ spec }) => spec.vpc);
-export const DNAT_BY_EIP = by(ours(ovn.OvnDnatRule), ({ spec }) => spec.ovnEip);
-export const DNAT_BY_VPC = by(ours(ovn.OvnDnatRule), ({ spec }) => spec.vpc);
+export const snatByEip = by(ours(kubeOvn.OvnSnatRule), ({ spec }) => spec.ovnEip);
+export const snatBySubnet = by(ours(kubeOvn.OvnSnatRule), ({ spec }) => spec.vpcSubnet);
+export const fipsByEip = by(ours(kubeOvn.OvnFip), ({ spec }) => spec.ovnEip);
+export const fipsByVpc = by(ours(kubeOvn.OvnFip), ({ spec }) => spec.vpc);
+export const dnatByEip = by(ours(kubeOvn.OvnDnatRule), ({ spec }) => spec.ovnEip);
+export const dnatByVpc = by(ours(kubeOvn.OvnDnatRule), ({ spec }) => spec.vpc);

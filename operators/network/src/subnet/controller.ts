@@ -1,4 +1,4 @@
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
 import {
   NAMESPACE_DEFAULT_READY,
@@ -32,12 +32,12 @@ import { candidateNames, claimChild, type NameRules } from '../shared/real-names
 import { childOf, resolve, VPCS, waitingFor } from '../shared/references.ts';
 import {
   allSubnets,
-  DNS_BY_SUBNET,
+  dnsBySubnet,
   foreignVpcs,
-  GATEWAYS_BY_SUBNET,
+  gatewaysBySubnet,
   ours,
-  SNAT_BY_SUBNET,
-  VPCS_BY_DEFAULT_SUBNET,
+  snatBySubnet,
+  vpcsByDefaultSubnet,
 } from '../shared/sources.ts';
 import { checked } from '../shared/steps.ts';
 import { overlapPool, withoutOverlap } from './overlap.ts';
@@ -51,12 +51,12 @@ export function subnetController(settings: Settings): Controller {
     owns: [subnetChild, NetworkAttachmentDefinition],
     reads: [
       VPC,
-      ours(ovn.Vpc),
+      ours(kubeOvn.Vpc),
       foreignVpcs,
       allSubnets,
-      ours(ovn.VpcNatGateway),
-      ours(ovn.OvnSnatRule),
-      ours(ovn.VpcDns),
+      ours(kubeOvn.VpcNatGateway),
+      ours(kubeOvn.OvnSnatRule),
+      ours(kubeOvn.VpcDns),
     ],
     summarize: ({ phase }) => ({ phase }),
     reconcile: (subnet, ctx) =>
@@ -78,7 +78,7 @@ export function subnetController(settings: Settings): Controller {
 interface Request {
   readonly subnet: Subnet;
   readonly parsed: ParsedSubnet;
-  readonly vpc: ovn.Vpc;
+  readonly vpc: kubeOvn.Vpc;
   readonly nameRules: NameRules;
 }
 
@@ -139,17 +139,17 @@ function applyChild(
     },
     nameRules,
   }: Request,
-): Step<ovn.Subnet> {
-  const write = (name: string): Step<ovn.Subnet> =>
+): Step<kubeOvn.Subnet> {
+  const write = (name: string): Step<kubeOvn.Subnet> =>
     ctx.children.apply(
       planSubnet(subnet, parsed, { name, vpc, bindsNamespace: subnet.spec.namespaceDefault ?? false }),
     );
-  const writeNewNetworks = (name: string, isNew: boolean): Step<ovn.Subnet> =>
+  const writeNewNetworks = (name: string, isNew: boolean): Step<kubeOvn.Subnet> =>
     pipe(
       withoutOverlap(ctx, subnet, vpc, ip.members(parsed.cidrs), isNew),
       TE.flatMap(() => write(name)),
     );
-  const edit = (live: ovn.Subnet): Step<ovn.Subnet> => {
+  const edit = (live: kubeOvn.Subnet): Step<kubeOvn.Subnet> => {
     const { name } = live.metadata;
     const sameNetworks = live.spec.cidrBlock === ip.formatDualStack(parsed.cidrs);
     return pipe(
@@ -159,7 +159,7 @@ function applyChild(
       ),
     );
   };
-  return claimChild(ctx, ovn.Subnet, {
+  return claimChild(ctx, kubeOvn.Subnet, {
     candidates: () => TE.right(candidateNames(subnet, nameRules)),
     previous: subnet.status?.realName,
     pools: (name) => [datapathPool(name), overlapPool(vpc), ...portPools(vpc, name)],
@@ -180,10 +180,8 @@ function reportIdleFields(ctx: Context<Subnet>, fields: readonly string[]): void
 
 function withdraw(ctx: Context<Subnet>): Step<unknown> {
   return pipe(
-    existing(ctx.children, ovn.Subnet),
-    TE.tap((live) =>
-      untilUnused(ctx, live, [GATEWAYS_BY_SUBNET, SNAT_BY_SUBNET, DNS_BY_SUBNET, VPCS_BY_DEFAULT_SUBNET]),
-    ),
+    existing(ctx.children, kubeOvn.Subnet),
+    TE.tap((live) => untilUnused(ctx, live, [gatewaysBySubnet, snatBySubnet, dnsBySubnet, vpcsByDefaultSubnet])),
     TE.flatMap(() => ctx.children.teardown()),
     TE.flatMap(() => {
       ctx.setStatus({ realName: undefined, vpcRealName: undefined, ...addressCounts(undefined) });

@@ -1,5 +1,5 @@
 import type { Draft } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import type { ParsedSubnet, Subnet } from '@keelson/api/network';
 import { addressingSpec } from '../shared/addressing.ts';
 
@@ -10,9 +10,13 @@ export interface Placement {
   readonly bindsNamespace: boolean;
 }
 
-export function planSubnet({ metadata, spec }: Subnet, parsed: ParsedSubnet, placement: Placement): Draft<ovn.Subnet> {
+export function planSubnet(
+  { metadata, spec }: Subnet,
+  parsed: ParsedSubnet,
+  placement: Placement,
+): Draft<kubeOvn.Subnet> {
   const { name, vpc, bindsNamespace } = placement;
-  return ovn.Subnet.draft({
+  return kubeOvn.Subnet.draft({
     metadata: { name },
     spec: {
       ...addressingSpec(parsed),

@@ -1,5 +1,5 @@
 import { Namespace } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
 import { parseUnderlaySubnet, UnderlaySubnet, type ParsedUnderlaySubnet } from '@keelson/api/network';
 import {
@@ -28,8 +28,13 @@ import { attachVlan, releaseUplink, uplinkProblem, type Attached } from './uplin
 export function underlaySubnetController(settings: Settings): Controller {
   const nameRules = datapathNameRules(settings, 'Subnet');
   return controller(UnderlaySubnet, {
-    owns: [child(ovn.ProviderNetwork, { lifetime: 'independent' }), ovn.Vlan, subnetChild, NetworkAttachmentDefinition],
-    reads: [Namespace, ovn.ProviderNetwork, ovn.Vlan, allSubnets, ours(ovn.Vpc), foreignVpcs],
+    owns: [
+      child(kubeOvn.ProviderNetwork, { lifetime: 'independent' }),
+      kubeOvn.Vlan,
+      subnetChild,
+      NetworkAttachmentDefinition,
+    ],
+    reads: [Namespace, kubeOvn.ProviderNetwork, kubeOvn.Vlan, allSubnets, ours(kubeOvn.Vpc), foreignVpcs],
     summarize: ({ phase }) => ({ phase }),
     reconcile: (underlay, ctx) =>
       pipe(
@@ -53,7 +58,7 @@ export function underlaySubnetController(settings: Settings): Controller {
 function awaitUplink(ctx: Context<UnderlaySubnet>, uplink: Attached): Step<unknown> {
   ctx.setStatus({ providerNetworkName: uplink.network.metadata.name, vlanName: uplink.vlan.metadata.name });
   return pipe(
-    ctx.children.list(ovn.Subnet),
+    ctx.children.list(kubeOvn.Subnet),
     TE.flatMap((live) => (live.length > 0 ? nothingToDo : failWith(uplinkProblem(uplink)))),
   );
 }
@@ -88,9 +93,9 @@ function applySubnet(
   ctx: Context<UnderlaySubnet>,
   { underlay, parsed, uplink, nameRules }: Request,
   namespaces: readonly string[],
-): Step<ovn.Subnet> {
+): Step<kubeOvn.Subnet> {
   const { metadata, status } = underlay;
-  return claimChild(ctx, ovn.Subnet, {
+  return claimChild(ctx, kubeOvn.Subnet, {
     candidates: () => TE.right(candidateNames(underlay, nameRules, `usn-${metadata.namespace}-${metadata.name}`)),
     previous: status?.subnetName,
     pools: (name) => [datapathPool(name)],

@@ -6,7 +6,7 @@ import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import type { Settings } from '../settings.ts';
 import { find } from '../shared/owners.ts';
-import { SUBNETS_BY_BOUND_NAMESPACE } from '../shared/sources.ts';
+import { subnetsByBoundNamespace } from '../shared/sources.ts';
 
 /** An underlay can take a node's uplink or join somebody's VLAN, so a Project needs a grant for each NIC. */
 export function requireGrant(
@@ -35,7 +35,7 @@ export function requireGrant(
 export function requireConsent(reader: Reader, { metadata }: UnderlaySubnet, namespace: string): Step<string> {
   const label = `${ACCEPT_UNDERLAYS_LABEL}=${metadata.namespace}`;
   return pipe(
-    allOf([reader.get(Namespace, namespace), find(reader, SUBNETS_BY_BOUND_NAMESPACE, namespace)]),
+    allOf([reader.get(Namespace, namespace), find(reader, subnetsByBoundNamespace, namespace)]),
     TE.flatMap(([target, bound]) => {
       if (
         namespace !== metadata.namespace &&

@@ -1,12 +1,12 @@
 import type { Draft } from '@keelson/api';
 import { selectorText } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import type { ParsedUnderlaySubnet, UnderlaySubnet } from '@keelson/api/network';
 import { digest } from '@keelson/reconcile-kit';
 import { addressingSpec } from '../shared/addressing.ts';
 
 /** Which NIC each node gives to the network. A ProviderNetwork and an UnderlaySubnet spell it alike. */
-export type Uplink = Pick<ovn.ProviderNetwork['spec'], 'defaultInterface' | 'customInterfaces' | 'nodeSelector'>;
+export type Uplink = Pick<kubeOvn.ProviderNetwork['spec'], 'defaultInterface' | 'customInterfaces' | 'nodeSelector'>;
 
 /** The bridge `br-<name>` must fit the kernel's 15 characters, and `br-int` is OVN's own. */
 export function providerNetworkNames(nic: string): string[] {
@@ -43,16 +43,16 @@ export function contestedNode(left: Uplink, right: Uplink): string | undefined {
 export function planProviderNetwork(
   name: string,
   { defaultInterface, customInterfaces = [], nodeSelector }: Uplink,
-): Draft<ovn.ProviderNetwork> {
+): Draft<kubeOvn.ProviderNetwork> {
   const selects = selectorText(nodeSelector ?? {}) !== '';
-  return ovn.ProviderNetwork.draft({
+  return kubeOvn.ProviderNetwork.draft({
     metadata: { name },
     spec: { defaultInterface, customInterfaces, nodeSelector: selects ? nodeSelector : undefined },
   });
 }
 
-export function planVlan(provider: string, id: number): Draft<ovn.Vlan> {
-  return ovn.Vlan.draft({ metadata: { name: `${provider}-v${id}` }, spec: { provider, id } });
+export function planVlan(provider: string, id: number): Draft<kubeOvn.Vlan> {
+  return kubeOvn.Vlan.draft({ metadata: { name: `${provider}-v${id}` }, spec: { provider, id } });
 }
 
 export interface Placement {
@@ -65,14 +65,14 @@ export function planUnderlay(
   { metadata }: UnderlaySubnet,
   parsed: ParsedUnderlaySubnet,
   { name, vlan, namespaces }: Placement,
-): Draft<ovn.Subnet> {
-  return ovn.Subnet.draft({
+): Draft<kubeOvn.Subnet> {
+  return kubeOvn.Subnet.draft({
     metadata: { name },
     spec: {
       ...addressingSpec(parsed),
       vlan,
       namespaces,
-      provider: ovn.providerOf(name, metadata.namespace),
+      provider: kubeOvn.providerOf(name, metadata.namespace),
       gatewayType: parsed.gatewayNodes.length > 0 ? 'centralized' : 'distributed',
       gatewayNode: parsed.gatewayNodes.join(','),
     },

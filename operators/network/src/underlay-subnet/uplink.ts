@@ -1,5 +1,5 @@
 import { isDeleting, ownerId, ownerIdOf, ownerOf, qualifiedName } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { UnderlaySubnet } from '@keelson/api/network';
 import {
   allOf,
@@ -23,23 +23,23 @@ import { contestedNode, isSameUplink, planProviderNetwork, planVlan, providerNet
 const POOL = 'uplinks';
 const CONFLICT = 'ProviderNetworkConflict';
 
-const VLANS_BY_PROVIDER = index(ovn.Vlan, ({ spec }) => [spec.provider ?? '']);
-const VLANS_BY_TAG = index(ovn.Vlan, ({ spec }) => [`${spec.provider} ${spec.id ?? 0}`]);
+const vlansByProvider = index(kubeOvn.Vlan, ({ spec }) => [spec.provider ?? '']);
+const vlansByTag = index(kubeOvn.Vlan, ({ spec }) => [`${spec.provider} ${spec.id ?? 0}`]);
 
 type Ctx = Context<UnderlaySubnet>;
 
 export interface Attached {
-  readonly network: ovn.ProviderNetwork;
-  readonly vlan: ovn.Vlan;
+  readonly network: kubeOvn.ProviderNetwork;
+  readonly vlan: kubeOvn.Vlan;
 }
 
-const isOurs = (network: ovn.ProviderNetwork): boolean => ownerIdOf(network) === qualifiedName(UnderlaySubnet);
+const isOurs = (network: kubeOvn.ProviderNetwork): boolean => ownerIdOf(network) === qualifiedName(UnderlaySubnet);
 
 /** A NIC joins one bridge only, so all underlays on it share one ProviderNetwork, even one that an administrator made. */
 export function attachVlan(ctx: Ctx, underlay: UnderlaySubnet): Step<Attached> {
   return ctx.exclusively(POOL, () =>
     pipe(
-      ctx.list(ovn.ProviderNetwork),
+      ctx.list(kubeOvn.ProviderNetwork),
       TE.flatMap((networks) => providerNetworkFor(ctx, underlay, networks)),
       TE.bindTo('network'),
       TE.tap(({ network }) => requireFreeTag(ctx, underlay, network)),
@@ -51,8 +51,8 @@ export function attachVlan(ctx: Ctx, underlay: UnderlaySubnet): Step<Attached> {
 function providerNetworkFor(
   ctx: Ctx,
   underlay: UnderlaySubnet,
-  networks: readonly ovn.ProviderNetwork[],
-): Step<ovn.ProviderNetwork> {
+  networks: readonly kubeOvn.ProviderNetwork[],
+): Step<kubeOvn.ProviderNetwork> {
   const { spec } = underlay;
   const live = networks.find((network) => network.spec.defaultInterface === spec.defaultInterface);
   if (live && isDeleting(live))
@@ -81,8 +81,8 @@ function providerNetworkFor(
 }
 
 /** A shared ProviderNetwork changes only once every underlay on it asks for the same. */
-function requireAgreement(ctx: Ctx, { spec }: UnderlaySubnet, live: ovn.ProviderNetwork): Step<unknown> {
-  const agrees = (vlan: ovn.Vlan): Step<boolean> => {
+function requireAgreement(ctx: Ctx, { spec }: UnderlaySubnet, live: kubeOvn.ProviderNetwork): Step<unknown> {
+  const agrees = (vlan: kubeOvn.Vlan): Step<boolean> => {
     const { name = '', namespace } = ownerOf(vlan) ?? {};
     return pipe(
       ctx.get(UnderlaySubnet, name, namespace),
@@ -91,17 +91,17 @@ function requireAgreement(ctx: Ctx, { spec }: UnderlaySubnet, live: ovn.Provider
   };
   const message = `spec.nodeSelector and spec.customInterfaces must equal those of ProviderNetwork ${live.metadata.name}, which other networks on ${spec.defaultInterface} use too`;
   return pipe(
-    ctx.lookup(VLANS_BY_PROVIDER, live.metadata.name),
+    ctx.lookup(vlansByProvider, live.metadata.name),
     TE.flatMap((vlans) => allOf(vlans.map(agrees))),
     TE.flatMap((answers) => unless(isOurs(live) && answers.every(Boolean), invalid(CONFLICT, message))),
   );
 }
 
 /** A second Vlan with the same tag would join its segment, and Kube-OVN would fail both. */
-function requireFreeTag(ctx: Ctx, { metadata, spec }: UnderlaySubnet, network: ovn.ProviderNetwork): Step<unknown> {
+function requireFreeTag(ctx: Ctx, { metadata, spec }: UnderlaySubnet, network: kubeOvn.ProviderNetwork): Step<unknown> {
   const message = `spec.vlanID: another network uses VLAN ${spec.vlanID} on ${spec.defaultInterface}; choose another`;
   return pipe(
-    ctx.lookup(VLANS_BY_TAG, `${network.metadata.name} ${spec.vlanID}`),
+    ctx.lookup(vlansByTag, `${network.metadata.name} ${spec.vlanID}`),
     TE.flatMap((vlans) =>
       failWith(
         vlans.some((vlan) => ownerIdOf(vlan) !== ownerId(UnderlaySubnet, metadata))
@@ -126,14 +126,14 @@ export function uplinkProblem({ network, vlan }: Attached): Failure | undefined 
 
 /** For after the underlay's own Vlan has gone: the last one on a NIC gives it back. */
 export function releaseUplink(ctx: Ctx, { spec }: UnderlaySubnet): Step<unknown> {
-  const removeIfUnused = ({ metadata }: ovn.ProviderNetwork): Step<unknown> =>
+  const removeIfUnused = ({ metadata }: kubeOvn.ProviderNetwork): Step<unknown> =>
     pipe(
-      ctx.lookup(VLANS_BY_PROVIDER, metadata.name),
-      TE.flatMap((vlans) => (vlans.length === 0 ? ctx.shared.remove(ovn.ProviderNetwork, metadata) : nothingToDo)),
+      ctx.lookup(vlansByProvider, metadata.name),
+      TE.flatMap((vlans) => (vlans.length === 0 ? ctx.shared.remove(kubeOvn.ProviderNetwork, metadata) : nothingToDo)),
     );
   return ctx.exclusively(POOL, () =>
     pipe(
-      ctx.shared.list(ovn.ProviderNetwork),
+      ctx.shared.list(kubeOvn.ProviderNetwork),
       TE.flatMap((networks) =>
         allOf(
           networks.filter((network) => network.spec.defaultInterface === spec.defaultInterface).map(removeIfUnused),

@@ -1,23 +1,23 @@
 import { isDeleting, ownerOf } from '@keelson/api';
 import { Namespace } from '@keelson/api/core';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { isProjectNamespace, parseVpc, PROJECT_NETWORK_NAME, Subnet, VPC, type ParsedVpc } from '@keelson/api/network';
 import { allOf, controller, failWith, unless, type Context, type Controller, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { PORTS_BY_ROUTER } from '../eip/router-port.ts';
+import { portsByRouter } from '../eip/router-port.ts';
 import { EIP_READS } from '../eip/use.ts';
 import type { Settings } from '../settings.ts';
 import { datapathNameRules, datapathPool, isDatapathNameFree } from '../shared/ovn-names.ts';
 import { existing, find, untilUnused } from '../shared/owners.ts';
 import { waitingForKubeOvn } from '../shared/readiness.ts';
 import { candidateNames, claimChild } from '../shared/real-names.ts';
-import { DNAT_BY_VPC, FIPS_BY_VPC, GATEWAYS_BY_VPC, ours, SUBNETS_BY_VPC } from '../shared/sources.ts';
+import { dnatByVpc, fipsByVpc, gatewaysByVpc, ours, subnetsByVpc } from '../shared/sources.ts';
 import { checked, given } from '../shared/steps.ts';
 import { dnsChild, reconcileDns } from './dns.ts';
 import { routers } from './edge-routes.ts';
 import { reconcileEgress, snatChild } from './egress.ts';
-import { VPCS_BY_PEER } from './peerings.ts';
+import { vpcsByPeer } from './peerings.ts';
 import { planDeparture, planVpc, type VpcPlan } from './plan.ts';
 import { mirror, reportCaveats } from './status.ts';
 import { surroundingsOf, type Surroundings } from './surroundings.ts';
@@ -26,16 +26,16 @@ type Ctx = Context<VPC>;
 
 export function vpcController(settings: Settings): Controller {
   return controller(VPC, {
-    owns: [ovn.Vpc, dnsChild, snatChild],
+    owns: [kubeOvn.Vpc, dnsChild, snatChild],
     reads: [
       ...EIP_READS,
       Namespace,
       Subnet,
       routers,
-      ovn.SwitchLBRule,
-      ours(ovn.VpcNatGateway),
-      ours(ovn.IptablesSnatRule),
-      ours(ovn.IptablesDnatRule),
+      kubeOvn.SwitchLBRule,
+      ours(kubeOvn.VpcNatGateway),
+      ours(kubeOvn.IptablesSnatRule),
+      ours(kubeOvn.IptablesDnatRule),
     ],
     summarize: ({ phase }) => ({ phase }),
     reconcile: (vpc, ctx) =>
@@ -59,18 +59,18 @@ export function vpcController(settings: Settings): Controller {
 }
 
 interface Applied extends Pick<VpcPlan, 'shortfall'> {
-  readonly live: ovn.Vpc;
+  readonly live: kubeOvn.Vpc;
   readonly around: Surroundings;
 }
 
 function applyVpc(ctx: Ctx, vpc: VPC, parsed: ParsedVpc, settings: Settings): Step<Applied> {
-  return claimChild(ctx, ovn.Vpc, {
+  return claimChild(ctx, kubeOvn.Vpc, {
     candidates: () => namesFor(ctx, vpc, settings),
     previous: vpc.status?.realName,
     pools: (name) => [datapathPool(name)],
     isFree: (name) =>
       pipe(
-        allOf([isDatapathNameFree(ctx, name, 'Vpc'), find(ctx, PORTS_BY_ROUTER, name)]),
+        allOf([isDatapathNameFree(ctx, name, 'Vpc'), find(ctx, portsByRouter, name)]),
         // The address of an earlier Vpc of this name would become this router's port.
         TE.map(([free, ports]) => free && ports.every((port) => ownerOf(port)?.namespace === vpc.metadata.namespace)),
       ),
@@ -102,14 +102,12 @@ function namesFor(ctx: Ctx, vpc: VPC, settings: Settings): Step<readonly string[
 
 /** Whatever stands in the VPC sees it being deleted and withdraws. The Vpc goes last, because their cleanup needs it. */
 function depart(ctx: Ctx): Step<unknown> {
-  const holdsOthers = (live: ovn.Vpc): boolean =>
+  const holdsOthers = (live: kubeOvn.Vpc): boolean =>
     !isDeleting(live) && Boolean(live.spec.vpcPeerings?.length || live.spec.defaultSubnet);
   return pipe(
-    existing(ctx.children, ovn.Vpc),
+    existing(ctx.children, kubeOvn.Vpc),
     TE.tap((live) => ctx.children.applyAll(live.filter(holdsOthers).map(planDeparture))),
-    TE.tap(() => ctx.children.teardown(ovn.VpcDns, ovn.OvnSnatRule)),
-    TE.flatMap((live) =>
-      untilUnused(ctx, live, [GATEWAYS_BY_VPC, FIPS_BY_VPC, DNAT_BY_VPC, SUBNETS_BY_VPC, VPCS_BY_PEER]),
-    ),
+    TE.tap(() => ctx.children.teardown(kubeOvn.VpcDns, kubeOvn.OvnSnatRule)),
+    TE.flatMap((live) => untilUnused(ctx, live, [gatewaysByVpc, fipsByVpc, dnatByVpc, subnetsByVpc, vpcsByPeer])),
   );
 }

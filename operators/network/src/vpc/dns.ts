@@ -1,4 +1,4 @@
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { DNS_READY, type VPC } from '@keelson/api/network';
 import { child, failWith, unless, type Context, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
@@ -13,29 +13,29 @@ import { memberSubnet } from './surroundings.ts';
 const MAX_NAME_LENGTH = 51;
 const HINT = "check Kube-OVN's ConfigMap vpc-dns-config and the NetworkAttachmentDefinition that it names";
 
-export const dnsChild = child(ovn.VpcDns, { replaceWhen: (live, { spec }) => live.spec.subnet !== spec.subnet });
+export const dnsChild = child(kubeOvn.VpcDns, { replaceWhen: (live, { spec }) => live.spec.subnet !== spec.subnet });
 
 export function reconcileDns(ctx: Context<VPC>, router: Router): Step<unknown> {
   const { dns, defaultSubnet = '' } = router.vpc.spec;
   if (!dns) {
     ctx.removeCondition(DNS_READY);
-    return ctx.children.prune(ovn.VpcDns);
+    return ctx.children.prune(kubeOvn.VpcDns);
   }
   const vpc = router.name;
-  const name = vpc.length <= MAX_NAME_LENGTH ? vpc : digestName(vpc, [ovn.VpcDns.kind, vpc], MAX_NAME_LENGTH);
+  const name = vpc.length <= MAX_NAME_LENGTH ? vpc : digestName(vpc, [kubeOvn.VpcDns.kind, vpc], MAX_NAME_LENGTH);
   const active = pipe(
     memberSubnet(ctx, router, 'dns.subnetRef', dns.subnetRef || defaultSubnet),
     TE.flatMap((subnet) =>
-      ctx.children.apply(ovn.VpcDns.draft({ metadata: { name }, spec: { vpc, subnet, replicas: dns.replicas } })),
+      ctx.children.apply(kubeOvn.VpcDns.draft({ metadata: { name }, spec: { vpc, subnet, replicas: dns.replicas } })),
     ),
     TE.flatMap((live) => unless(live.status?.active, waitingForKubeOvn(live, HINT))),
     contained,
-    TE.tap(() => ctx.children.prune(ovn.VpcDns)),
+    TE.tap(() => ctx.children.prune(kubeOvn.VpcDns)),
     TE.flatMap(({ failure }) => failWith(failure)),
   );
   return pipe(
     ctx.step(DNS_READY, active, { reason: 'Serving', message: `Service slr-vpc-dns-${name} answers inside the VPC` }),
-    TE.flatMap(() => ctx.get(ovn.SwitchLBRule, `vpc-dns-${name}`)),
+    TE.flatMap(() => ctx.get(kubeOvn.SwitchLBRule, `vpc-dns-${name}`)),
     TE.map((rule) => {
       // Kube-OVN calls a VpcDns active even when it failed to make the rule that serves it.
       if (rule?.status?.service) return;

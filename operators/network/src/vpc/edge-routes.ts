@@ -2,8 +2,8 @@ import { byAge, isDeleting, keyOf } from '@keelson/api';
 import { AZEdgeRouter, consentsToRouter, type VpcRoutes } from '@keelson/api/edge-router';
 import type { VPC } from '@keelson/api/network';
 import { index, watched, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { find } from '../shared/owners.ts';
 
 export const routers = watched(AZEdgeRouter, {
@@ -19,13 +19,13 @@ function entriesOf(router: AZEdgeRouter): Map<string, VpcRoutes[]> {
   return entries;
 }
 
-const ROUTERS_BY_VPC = index(routers, (router) => (isDeleting(router) ? [] : [...entriesOf(router).keys()]));
+const routersByVpc = index(routers, (router) => (isDeleting(router) ? [] : [...entriesOf(router).keys()]));
 
 /** What the edge routers that this VPC has accepted ask of it, oldest router first. */
 export function edgeRoutesFor(reader: Reader, vpc: VPC): Step<VpcRoutes[]> {
   const key = keyOf(vpc.metadata);
   return pipe(
-    find(reader, ROUTERS_BY_VPC, key),
+    find(reader, routersByVpc, key),
     TE.map((found) =>
       found
         .filter(({ metadata }) => consentsToRouter(vpc, metadata.namespace))

@@ -1,5 +1,5 @@
 import { isDeleting, isOwnedByKind, ownerOf, type Draft } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { EGRESS_READY, Subnet, type EIpOwner, type VPC } from '@keelson/api/network';
 import { allOf, child, covers, failWith, type Context, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
@@ -13,30 +13,32 @@ import { contained } from '../shared/steps.ts';
 /** Kube-OVN reads a subnet's network once, so the rule records which one it was made for. */
 const NETWORK_ANNOTATION = 'network.keelson.dev/cidr';
 
-export const snatChild = child(ovn.OvnSnatRule, {
+export const snatChild = child(kubeOvn.OvnSnatRule, {
   replaceWhen: (live, { metadata, spec }) =>
     !covers(live.spec, spec) ||
     live.metadata.annotations?.[NETWORK_ANNOTATION] !== metadata.annotations?.[NETWORK_ANNOTATION],
 });
 
 /** Each rule takes its subnet's name, which no other Subnet or Vpc has. A Project's is named like its Vpc. */
-function planSnat(vpc: string, { metadata, spec }: ovn.Subnet, ovnEip: string): Draft<ovn.OvnSnatRule>[] {
+function planSnat(vpc: string, { metadata, spec }: kubeOvn.Subnet, ovnEip: string): Draft<kubeOvn.OvnSnatRule>[] {
   const cidr = cidrsIn(spec.cidrBlock).find(({ family }) => family === 'IPv4');
   if (!cidr) return [];
   const name = metadata.name === `${vpc}-default` ? vpc : metadata.name;
   const annotations = { [NETWORK_ANNOTATION]: String(cidr) };
-  return [ovn.OvnSnatRule.draft({ metadata: { name, annotations }, spec: { ovnEip, vpc, vpcSubnet: metadata.name } })];
+  return [
+    kubeOvn.OvnSnatRule.draft({ metadata: { name, annotations }, spec: { ovnEip, vpc, vpcSubnet: metadata.name } }),
+  ];
 }
 
 export function reconcileEgress(
   ctx: Context<VPC>,
   { metadata, spec }: VPC,
-  live: ovn.Vpc,
-  subnets: readonly ovn.Subnet[],
+  live: kubeOvn.Vpc,
+  subnets: readonly kubeOvn.Subnet[],
 ): Step<unknown> {
   if (!spec.egress) {
     ctx.removeCondition(EGRESS_READY);
-    return ctx.children.prune(ovn.OvnSnatRule);
+    return ctx.children.prune(kubeOvn.OvnSnatRule);
   }
   const { eipRef } = spec.egress;
   const claimant: EIpOwner = { type: 'Snat', ownerRef: metadata.name };
@@ -53,7 +55,7 @@ export function reconcileEgress(
   );
   const translated = pipe(
     ctx.exclusively(eipPool(metadata.namespace, eipRef), () => contained(applyRules)),
-    TE.tap(() => ctx.children.prune(ovn.OvnSnatRule)),
+    TE.tap(() => ctx.children.prune(kubeOvn.OvnSnatRule)),
     TE.tap(({ failure }) => failWith(failure)),
   );
   return ctx.step(EGRESS_READY, translated, ({ value }) => ({
@@ -62,7 +64,11 @@ export function reconcileEgress(
   }));
 }
 
-function stayingSubnets(ctx: Context<VPC>, namespace: string, subnets: readonly ovn.Subnet[]): Step<ovn.Subnet[]> {
+function stayingSubnets(
+  ctx: Context<VPC>,
+  namespace: string,
+  subnets: readonly kubeOvn.Subnet[],
+): Step<kubeOvn.Subnet[]> {
   const own = subnets.filter((subnet) => isOwnedByKind(subnet, Subnet) && !isDeleting(subnet));
   return pipe(
     allOf(own.map((subnet) => resolve(ctx, SUBNETS, namespace, ownerOf(subnet)?.name ?? ''))),

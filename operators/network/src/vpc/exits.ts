@@ -1,5 +1,5 @@
 import { byAge, isDeleting, ownerIdOf } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { EIp, type VPC } from '@keelson/api/network';
 import * as ip from '@keelson/ip';
 import { allOf, index, nothingToDo, waiting, type Reader, type Step } from '@keelson/reconcile-kit';
@@ -12,12 +12,12 @@ import { cidrsIn } from '../shared/cidr-index.ts';
 import { requirePorts } from '../shared/ovn-names.ts';
 import { find } from '../shared/owners.ts';
 import { EIPS, resolve } from '../shared/references.ts';
-import { allSubnets, byOwner, DNAT_BY_VPC, FIPS_BY_VPC, GATEWAYS_BY_VPC, ours } from '../shared/sources.ts';
+import { allSubnets, byOwner, dnatByVpc, fipsByVpc, gatewaysByVpc, ours } from '../shared/sources.ts';
 import { contained, valuesOf, type Part } from '../shared/steps.ts';
 
-const IPTABLES_SNAT_BY_OWNER = byOwner(ours(ovn.IptablesSnatRule));
-const IPTABLES_DNAT_BY_OWNER = byOwner(ours(ovn.IptablesDnatRule));
-const BALANCING_EIPS = index(EIp, ({ metadata, status }) =>
+const iptablesSnatByOwner = byOwner(ours(kubeOvn.IptablesSnatRule));
+const iptablesDnatByOwner = byOwner(ours(kubeOvn.IptablesDnatRule));
+const balancingEips = index(EIp, ({ metadata, status }) =>
   status?.owners?.some(({ type }) => type === 'ServiceLb') ? [metadata.namespace] : [],
 );
 
@@ -57,7 +57,7 @@ export interface Exits {
 export interface Router {
   readonly vpc: VPC;
   readonly name: string;
-  readonly live: ovn.Vpc | undefined;
+  readonly live: kubeOvn.Vpc | undefined;
 }
 
 export function exitsOf(reader: Reader, router: Router, defaultNetwork: string): Step<Exits> {
@@ -97,9 +97,9 @@ function egressNetwork(reader: Reader, { metadata, spec }: VPC): Step<string | u
 }
 
 function publishedIn(reader: Reader, vpc: string): Step<Published[]> {
-  const publish = (rule: ovn.OvnFip | ovn.OvnDnatRule, service?: Published['service']): Step<Published[]> =>
+  const publish = (rule: kubeOvn.OvnFip | kubeOvn.OvnDnatRule, service?: Published['service']): Step<Published[]> =>
     pipe(
-      reader.get(ours(ovn.OvnEip), rule.spec.ovnEip ?? ''),
+      reader.get(ours(kubeOvn.OvnEip), rule.spec.ovnEip ?? ''),
       TE.map((eip) =>
         eip?.spec.externalSubnet && rule.spec.v4Ip
           ? [{ network: eip.spec.externalSubnet, address: rule.spec.v4Ip, service }]
@@ -107,7 +107,7 @@ function publishedIn(reader: Reader, vpc: string): Step<Published[]> {
       ),
     );
   return pipe(
-    allOf([find(reader, FIPS_BY_VPC, vpc), find(reader, DNAT_BY_VPC, vpc)]),
+    allOf([find(reader, fipsByVpc, vpc), find(reader, dnatByVpc, vpc)]),
     TE.flatMap(([fips, forwards]) =>
       allOf([
         ...fips.map((fip) => publish(fip)),
@@ -126,7 +126,7 @@ function balancingNetworks(reader: Reader, { vpc, live }: Router): Step<readonly
   if (joined.length === 0) return TE.right([]);
   const { namespace } = vpc.metadata;
   return pipe(
-    reader.lookup(BALANCING_EIPS, namespace),
+    reader.lookup(balancingEips, namespace),
     TE.flatMap((eips) => allOf(eips.map(({ metadata }) => resolve(reader, EIPS, namespace, metadata.name)))),
     TE.map((eips) => joined.filter((network) => eips.some(({ child }) => child?.spec.externalSubnet === network))),
   );
@@ -155,11 +155,11 @@ function externalNetwork(reader: Reader, { name: vpc, live }: Router, name: stri
 }
 
 function gatewaysOf(reader: Reader, vpc: string): Step<NatGateway[]> {
-  const withRules = (gateway: ovn.VpcNatGateway): Step<NatGateway[]> => {
+  const withRules = (gateway: kubeOvn.VpcNatGateway): Step<NatGateway[]> => {
     const [owner, lanIP] = [ownerIdOf(gateway) ?? '', ip.parseAddress(gateway.spec.lanIp ?? '')];
     if (isDeleting(gateway) || E.isLeft(lanIP)) return TE.right([]);
     return pipe(
-      allOf([find(reader, IPTABLES_SNAT_BY_OWNER, owner), find(reader, IPTABLES_DNAT_BY_OWNER, owner)]),
+      allOf([find(reader, iptablesSnatByOwner, owner), find(reader, iptablesDnatByOwner, owner)]),
       TE.map(([snat, dnat]) => [
         {
           lanIP: lanIP.right,
@@ -170,7 +170,7 @@ function gatewaysOf(reader: Reader, vpc: string): Step<NatGateway[]> {
     );
   };
   return pipe(
-    find(reader, GATEWAYS_BY_VPC, vpc),
+    find(reader, gatewaysByVpc, vpc),
     TE.flatMap((gateways) => allOf(gateways.toSorted(byAge).map(withRules))),
     TE.map((found) => found.flat()),
   );

@@ -1,10 +1,10 @@
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import { parseVpc, type ParsedPeering, type VPC } from '@keelson/api/network';
 import * as ip from '@keelson/ip';
 import { allOf, digest, index, invalid, waiting, type Failure, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { requirePorts } from '../shared/ovn-names.ts';
 import { childOf, resolve, VPCS, waitingFor, type Reference } from '../shared/references.ts';
 import { ours } from '../shared/sources.ts';
@@ -13,7 +13,7 @@ import { contained, type Part } from '../shared/steps.ts';
 /** The top of the link-local range, clear of cloud metadata and of the low addresses that users choose. */
 const AUTOMATIC_LINKS = ip.orThrow(ip.parseCidr('169.254.192.0/18'));
 
-export const VPCS_BY_PEER = index(ours(ovn.Vpc), ({ spec }) =>
+export const vpcsByPeer = index(ours(kubeOvn.Vpc), ({ spec }) =>
   (spec.vpcPeerings ?? []).flatMap(({ remoteVpc }) => remoteVpc ?? []),
 );
 
@@ -61,7 +61,7 @@ export function linksFor(
   vpc: VPC,
   peerings: readonly ParsedPeering[],
   name: string,
-  live: ovn.Vpc | undefined,
+  live: kubeOvn.Vpc | undefined,
 ): Step<Part<Link>[]> {
   const linkTo = (peering: ParsedPeering): Step<Link> =>
     pipe(
@@ -87,9 +87,9 @@ export function linksFor(
 
 /** While the other VPC has no readable spec, its Vpc shows what it last agreed to. */
 function remoteEnd(
-  remote: Reference<VPC, ovn.Vpc>,
+  remote: Reference<VPC, kubeOvn.Vpc>,
   localRef: string,
-  peer: ovn.Vpc,
+  peer: kubeOvn.Vpc,
   localName: string,
 ): E.Either<Failure, End> {
   const parsed = remote.wrapper && parseVpc(remote.wrapper.spec, remote.name);

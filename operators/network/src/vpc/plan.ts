@@ -1,5 +1,5 @@
 import type { Draft } from '@keelson/api';
-import * as ovn from '@keelson/api/kube-ovn';
+import * as kubeOvn from '@keelson/api/kube-ovn';
 import type { ParsedVpc } from '@keelson/api/network';
 import * as ip from '@keelson/ip';
 import type { Failure } from '@keelson/reconcile-kit';
@@ -10,7 +10,7 @@ import { planRoutes } from './routes.ts';
 import type { Surroundings } from './surroundings.ts';
 
 export interface VpcPlan {
-  readonly draft: Draft<ovn.Vpc>;
+  readonly draft: Draft<kubeOvn.Vpc>;
   /** Why the draft holds less than the spec asks for. */
   readonly shortfall: Failure | undefined;
 }
@@ -29,7 +29,7 @@ export function planVpc(router: Router, parsed: ParsedVpc, around: Surroundings,
     egress: exits.egress.value,
     subnets: hasSourceRoutes ? around.subnets.flatMap((subnet) => cidrsIn(subnet.spec.cidrBlock)) : [],
   });
-  const draft = ovn.Vpc.draft({
+  const draft = kubeOvn.Vpc.draft({
     metadata: { name: router.name },
     spec: {
       defaultSubnet: defaultSubnet.value ?? '',
@@ -52,7 +52,11 @@ export function planVpc(router: Router, parsed: ParsedVpc, around: Surroundings,
 }
 
 /** An empty list means the default network. Once listed it stays so, because Kube-OVN leaves whatever drops off the list. */
-function extraSubnets(names: readonly string[], live: ovn.Vpc | undefined, defaultNetwork: string): readonly string[] {
+function extraSubnets(
+  names: readonly string[],
+  live: kubeOvn.Vpc | undefined,
+  defaultNetwork: string,
+): readonly string[] {
   const implied = names.every((name) => name === defaultNetwork) && !live?.spec.extraExternalSubnets?.length;
   return implied ? [] : names;
 }
@@ -61,7 +65,7 @@ function bfdPortOf(
   { vpc: { spec } }: Router,
   { bfdAddresses }: ParsedVpc,
   { edge }: Surroundings,
-): ovn.Vpc['spec']['bfdPort'] {
+): kubeOvn.Vpc['spec']['bfdPort'] {
   if (spec.enableBfd && spec.bfdPort?.enabled && bfdAddresses) {
     const texts = ip.members(bfdAddresses).map((given) => String(ip.size(given.cidr) === 1n ? given.address : given));
     return { enabled: true, ip: texts.join(','), nodeSelector: spec.bfdPort.nodeSelector };
@@ -71,6 +75,9 @@ function bfdPortOf(
 }
 
 /** A Vpc on its way out keeps its routes for the pods that are left, and lets go of what waits for it. */
-export function planDeparture({ metadata, spec }: ovn.Vpc): Draft<ovn.Vpc> {
-  return ovn.Vpc.draft({ metadata: { name: metadata.name }, spec: { ...spec, vpcPeerings: [], defaultSubnet: '' } });
+export function planDeparture({ metadata, spec }: kubeOvn.Vpc): Draft<kubeOvn.Vpc> {
+  return kubeOvn.Vpc.draft({
+    metadata: { name: metadata.name },
+    spec: { ...spec, vpcPeerings: [], defaultSubnet: '' },
+  });
 }

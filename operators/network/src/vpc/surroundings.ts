@@ -5,10 +5,10 @@ import type { ParsedVpc } from '@keelson/api/network';
 import { allOf, invalid, nothingToDo, unless, type Reader, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { DEFAULT_CANDIDATES, namespaceDefaultOf } from '../shared/namespace-default.ts';
+import { defaultCandidates, namespaceDefaultOf } from '../shared/namespace-default.ts';
 import { find } from '../shared/owners.ts';
 import { childOf, resolve, SUBNETS } from '../shared/references.ts';
-import { SUBNETS_BY_VPC } from '../shared/sources.ts';
+import { subnetsByVpc } from '../shared/sources.ts';
 import { contained, type Part } from '../shared/steps.ts';
 import { edgeRoutesFor } from './edge-routes.ts';
 import { exitsOf, type Exits, type Router } from './exits.ts';
@@ -34,7 +34,7 @@ export function surroundingsOf(
   const { defaultSubnet } = vpc.spec;
   return pipe(
     allOf([
-      find(reader, SUBNETS_BY_VPC, name),
+      find(reader, subnetsByVpc, name),
       contained<string | undefined>(
         defaultSubnet ? memberSubnet(reader, router, 'defaultSubnet', defaultSubnet) : nothingToDo,
       ),
@@ -66,7 +66,7 @@ export function memberSubnet(reader: Reader, { vpc, name }: Router, field: strin
 
 function isAskedToHostNamespace(reader: Reader, { vpc: { metadata } }: Router): Step<boolean> {
   return pipe(
-    reader.lookup(DEFAULT_CANDIDATES, keyOf(metadata)),
+    reader.lookup(defaultCandidates, keyOf(metadata)),
     TE.flatMap((candidates) =>
       pipe(
         candidates.length > 0 ? namespaceDefaultOf(reader, metadata.namespace) : nothingToDo,

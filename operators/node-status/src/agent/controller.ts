@@ -16,7 +16,7 @@ import { pipe } from 'fp-ts/lib/function.js';
 import { reportOf, type Report } from '../plan/report.ts';
 import type { NodeRouter } from '../router/node-router.ts';
 import type { Heartbeat } from './heartbeat.ts';
-import { inputSources, readInputs } from './inputs.ts';
+import { INPUT_READS, readInputs } from './inputs.ts';
 
 export interface AgentParts {
   readonly nodeName: string;
@@ -68,7 +68,7 @@ export function routerController({
   return controller(ownStatus, {
     name: 'router',
     status: 'fields',
-    reads: inputSources,
+    reads: INPUT_READS,
     reconcile: (status, ctx) => async () => {
       const result = await pipe(
         readInputs(status, configNamespaces, ctx),

@@ -12,16 +12,16 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { NodeFacts } from '../plan/facts.ts';
-import { RESOURCE_KINDS, secretNamesIn, selects, type Resource } from '../resource.ts';
-import { indexOn, resourcesIn, trimNode } from '../sources.ts';
+import { RESOURCE_KINDS, secretNamesIn, selects, type Resource } from '../shared/resource.ts';
+import { indexOn, resourcesIn, trimNode } from '../shared/sources.ts';
 
 const ownNode = { ...byName(Node), trim: trimNode };
 const secrets = byName(Secret, { namespace: OWN_NAMESPACE });
 
-export const inputSources: readonly Readable[] = [ownNode, secrets, ...RESOURCE_KINDS];
+export const INPUT_READS: readonly Readable[] = [ownNode, secrets, ...RESOURCE_KINDS];
 
 export interface Inputs {
   readonly nodeUid: string;
@@ -39,11 +39,12 @@ function passwordsFor(resources: readonly Resource[], ctx: Ctx): Step<NodeFacts[
   );
 }
 
-const addressesOf = ({ status }: Node): NodeFacts['addresses'] =>
-  (status?.addresses ?? [])
+function addressesOf({ status }: Node): NodeFacts['addresses'] {
+  return (status?.addresses ?? [])
     .map(({ address }) => parseAddress(address))
     .filter(E.isRight)
     .map(({ right }) => right);
+}
 
 /** Everything that the cluster says about this node's router. The pass runs again when any of it changes. */
 export function readInputs(

@@ -25,21 +25,23 @@ function register(registry: Registry, protocol: 'BGP' | 'BFD', read: () => Answe
 }
 
 /** The status says whether configuration is in force. Whether the neighbours answer is read from FRR at each scrape. */
-export const sessionMetrics = (run: Run): Task => ({
-  name: 'session-metrics',
-  run: ({ registry }) => {
-    register(registry, 'BGP', async () =>
-      pipe(
-        await bgpNeighbors(run),
-        E.map((all) => all.map(({ vrf, peer, state }) => ({ vrf, peer, up: state === 'Established' }))),
-      ),
-    );
-    register(registry, 'BFD', async () =>
-      pipe(
-        await bfdPeers(run),
-        E.map((all) => all.map(({ vrf = 'default', peer, status }) => ({ vrf, peer, up: status === 'up' }))),
-      ),
-    );
-    return Promise.resolve();
-  },
-});
+export function sessionMetrics(run: Run): Task {
+  return {
+    name: 'session-metrics',
+    run: ({ registry }) => {
+      register(registry, 'BGP', async () =>
+        pipe(
+          await bgpNeighbors(run),
+          E.map((all) => all.map(({ vrf, peer, state }) => ({ vrf, peer, up: state === 'Established' }))),
+        ),
+      );
+      register(registry, 'BFD', async () =>
+        pipe(
+          await bfdPeers(run),
+          E.map((all) => all.map(({ vrf = 'default', peer, status }) => ({ vrf, peer, up: status === 'up' }))),
+        ),
+      );
+      return Promise.resolve();
+    },
+  };
+}

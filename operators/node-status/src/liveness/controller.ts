@@ -2,9 +2,9 @@ import { conditionOf } from '@keelson/api';
 import { Lease } from '@keelson/api/core';
 import type { RouterNodeConfigurationStatus } from '@keelson/api/node-status';
 import { controller, type Context, type Controller, type Done, type ObjectGauge } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { statuses } from '../sources.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { statuses } from '../shared/sources.ts';
 import { agentLeases } from './lease.ts';
 
 const MAX_REMEMBERED_LEASES = 20_000;

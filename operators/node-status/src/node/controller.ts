@@ -5,7 +5,7 @@ import { allOf, controller, index, may, nothingToDo, type Context, type Step } f
 import * as E from 'fp-ts/lib/Either.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { indexOn, nodes, statuses } from '../sources.ts';
+import { indexOn, nodes, statuses } from '../shared/sources.ts';
 
 const indexValues = (object: Node | RouterNodeConfigurationStatus): string[] => [String(indexOn(object))];
 const nodesAsking = index<Node>(nodes, indexValues);
@@ -25,9 +25,8 @@ function isFreeFor(node: Node, candidate: number, ctx: Context<Node>): Step<bool
 }
 
 /** What the Node asks for, else what it had, else the lowest that is free. */
-const chooseIndex =
-  (node: Node, status: RouterNodeConfigurationStatus | undefined, ctx: Context<Node>): Step<number> =>
-  async () => {
+function chooseIndex(node: Node, status: RouterNodeConfigurationStatus | undefined, ctx: Context<Node>): Step<number> {
+  return async () => {
     const preferred = [indexOn(node), status && indexOn(status)].filter((known) => known !== undefined);
     for (let turn = 0; ; turn++) {
       const candidate = preferred[turn] ?? turn - preferred.length;
@@ -35,6 +34,7 @@ const chooseIndex =
       if (E.isLeft(free) || free.right) return E.map(() => candidate)(free);
     }
   };
+}
 
 function record(node: Node, chosen: number, ctx: Context<Node>): Step<unknown> {
   const annotations = { [NODE_INDEX_ANNOTATION]: String(chosen) };

@@ -3,7 +3,7 @@ import { orThrow } from '@keelson/ip';
 import * as fc from 'fast-check';
 import * as E from 'fp-ts/lib/Either.js';
 import { devices, edited, resource, session, situation, underlay } from '../../test/situation.ts';
-import { revisionOf } from '../resource.ts';
+import { revisionOf } from '../shared/resource.ts';
 import { admit } from './admit.ts';
 import { authorOf, renderFrr } from './frr.ts';
 import { planWiring } from './network.ts';

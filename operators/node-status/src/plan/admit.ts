@@ -1,7 +1,7 @@
 import { byAge, type KubeObject } from '@keelson/api';
 import { MAX_RESOURCES_PER_NODE } from '@keelson/api/node-status';
 import * as E from 'fp-ts/lib/Either.js';
-import { revisionOf, type Overlay, type Resource } from '../resource.ts';
+import { revisionOf, type Overlay, type Resource } from '../shared/resource.ts';
 import { Claims } from './claims.ts';
 import type { HostBridges, NodeFacts } from './facts.ts';
 import { checkOverlay, type Attachment } from './overlay.ts';
@@ -27,11 +27,14 @@ export interface Admission {
 }
 
 /** Every node must rank alike, or one VNI would mean two tenants. Within a second, L3VNIs come first. */
-const bySeniority = (a: KubeObject, b: KubeObject): number =>
-  Date.parse(a.metadata.creationTimestamp) - Date.parse(b.metadata.creationTimestamp) ||
-  Number(b.kind === 'L3VNI') - Number(a.kind === 'L3VNI') ||
-  byAge(a, b) ||
-  a.kind.localeCompare(b.kind);
+function bySeniority(a: KubeObject, b: KubeObject): number {
+  return (
+    Date.parse(a.metadata.creationTimestamp) - Date.parse(b.metadata.creationTimestamp) ||
+    Number(b.kind === 'L3VNI') - Number(a.kind === 'L3VNI') ||
+    byAge(a, b) ||
+    a.kind.localeCompare(b.kind)
+  );
+}
 
 const TOO_MANY: Problem = {
   reason: 'ValidationFailed',
@@ -43,10 +46,12 @@ const NO_UNDERLAY: Problem = {
   message: 'no Underlay selects this node; create one, or narrow spec.nodeSelector to the nodes that have one',
 };
 
-export const missingVrf = (vrf: string): Problem => ({
-  reason: 'DependencyFailed',
-  message: `no valid L3VNI for L3 domain "${vrf}"; create or fix the L3VNI with that spec.vrf`,
-});
+export function missingVrf(vrf: string): Problem {
+  return {
+    reason: 'DependencyFailed',
+    message: `no valid L3VNI for L3 domain "${vrf}"; create or fix the L3VNI with that spec.vrf`,
+  };
+}
 
 /** What keeps a valid resource, which has won its claims, from working on this node just now. */
 function obstacleTo(

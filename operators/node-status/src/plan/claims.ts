@@ -12,11 +12,13 @@ interface Claim {
 
 const whole = (field: string, what: string): Claim => ({ pool: what, subject: `${field}: ${what}` });
 
-const network = (field: string, pool: string, cidr: ip.Cidr): Claim => ({
-  pool,
-  cidr,
-  subject: `${field}: part of ${cidr.toString()} in ${pool}`,
-});
+function network(field: string, pool: string, cidr: ip.Cidr): Claim {
+  return {
+    pool,
+    cidr,
+    subject: `${field}: part of ${cidr.toString()} in ${pool}`,
+  };
+}
 
 /** The host's ends of all veths share one routing table, whichever VRFs their other ends are in. */
 function sessionClaims(attachment: Exclude<Attachment, { kind: 'L2VNI' }>): Claim[] {

@@ -21,9 +21,10 @@ export const hostBridgeOf = (vni: Vni): InterfaceName => named(`br-hs-${vni}`);
 const OUR_NAMES = /^(lo|pt-host|pt-ns|(host-e-|pe-e-|br-pe-|br-hs-|vni)\d+)$/;
 
 /** Refuses a name that one of our own devices has, or may get later. */
-export const unreserved = <Name extends string>(name: Parsed<Name>): Parsed<Name> =>
-  E.flatMap(name, (text) =>
+export function unreserved<Name extends string>(name: Parsed<Name>): Parsed<Name> {
+  return E.flatMap(name, (text) =>
     OUR_NAMES.test(text)
       ? E.left(`${quote(text)}: the router names its own devices like that; choose another name`)
       : name,
   );
+}

@@ -50,16 +50,17 @@ function checkPassword(
   });
 }
 
-export const checkNeighbor = (
+export function checkNeighbor(
   spec: NeighborSpec,
   path: string,
   uplinks: readonly InterfaceName[],
   node: NodeFacts,
-): Checked<Neighbor> =>
-  pipe(
+): Checked<Neighbor> {
+  return pipe(
     E.of({ spec, remoteAs: spec.asn ?? spec.type ?? ('external' as const) }),
     E.bindW('peer', (): Checked<Neighbor['peer']> =>
       spec.address === undefined ? checkInterface(spec, path, uplinks) : checkAddress(spec.address, `${path}.address`),
     ),
     E.bindW('password', () => checkPassword(spec, path, node)),
   );
+}

@@ -10,7 +10,7 @@ import {
   type Route,
   type Rule,
 } from '@keelson/router';
-import type { Overlay } from '../resource.ts';
+import type { Overlay } from '../shared/resource.ts';
 import type { Admission } from './admit.ts';
 import type { HostSession } from './host-session.ts';
 import { bridgeOf, LOOPBACK, PASSTHROUGH_VETH, ROUTER_NAMESPACE, tunnelOf, vethOf, type VethNames } from './names.ts';
@@ -46,24 +46,30 @@ function tableAllocator(observed: readonly ObservedLink[]): (vrf: string) => num
 const gatewayMac = (vni: number): string =>
   `00f3${(vni + 1).toString(16).padStart(8, '0')}`.replace(/(..)(?!$)/g, '$1:');
 
-const hostEnd = ({ host, router }: VethNames, mtu: number): Part => ({
-  name: host,
-  device: { kind: 'veth', peer: router, peerNamespace: ROUTER_NAMESPACE },
-  mtu,
-});
+function hostEnd({ host, router }: VethNames, mtu: number): Part {
+  return {
+    name: host,
+    device: { kind: 'veth', peer: router, peerNamespace: ROUTER_NAMESPACE },
+    mtu,
+  };
+}
 
-const tunnelPart = ({ vni, local, port }: Tunnel, mtu: number): Part => ({
-  name: tunnelOf(vni),
-  device: { kind: 'vxlan', vni, local, port },
-  master: bridgeOf(vni),
-  noLinkLocal: true,
-  mtu,
-});
+function tunnelPart({ vni, local, port }: Tunnel, mtu: number): Part {
+  return {
+    name: tunnelOf(vni),
+    device: { kind: 'vxlan', vni, local, port },
+    master: bridgeOf(vni),
+    noLinkLocal: true,
+    mtu,
+  };
+}
 
-const sessionParts = (names: VethNames, { ends }: HostSession, mtu: number, master?: InterfaceName): Parts => ({
-  host: [{ ...hostEnd(names, mtu), addresses: ends.map(({ host }) => host) }],
-  router: [{ name: names.router, device: existing, master, mtu, addresses: ends.map(({ router }) => router) }],
-});
+function sessionParts(names: VethNames, { ends }: HostSession, mtu: number, master?: InterfaceName): Parts {
+  return {
+    host: [{ ...hostEnd(names, mtu), addresses: ends.map(({ host }) => host) }],
+    router: [{ name: names.router, device: existing, master, mtu, addresses: ends.map(({ router }) => router) }],
+  };
+}
 
 function routedParts(routed: Routed, mtu: number, table: number): Parts {
   const { vrf, vni, session } = routed;

@@ -3,7 +3,7 @@ import { parseInterfaceName, parseRouteTarget, parseVni, parseVrfName } from '@k
 import type { InterfaceName, RouteTarget, Vni, VrfName } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import type { Overlay } from '../resource.ts';
+import type { Overlay } from '../shared/resource.ts';
 import type { NodeFacts } from './facts.ts';
 import { checkHostSession, type HostSession } from './host-session.ts';
 import { hostBridgeOf, unreserved } from './names.ts';
@@ -71,14 +71,15 @@ function checkVrf(text: string, { metadata }: Overlay, fabric: Fabric): Checked<
   return refuse(`invalid vrf name for vni "${metadata.name}", vrf ${cause} (spec.vrf)`);
 }
 
-const checkTargets = (path: string, texts: readonly string[] = []): Checked<readonly RouteTarget[]> =>
-  pipe(
+function checkTargets(path: string, texts: readonly string[] = []): Checked<readonly RouteTarget[]> {
+  return pipe(
     eachOf(path, texts, (text, at) => field(at, parseRouteTarget(text))),
     E.map((targets) => [...new Set(targets)]),
   );
+}
 
-const checkRouted = (resource: Of<'L3VNI'>, fabric: Fabric, node: NodeFacts): Checked<Routed> =>
-  pipe(
+function checkRouted(resource: Of<'L3VNI'>, fabric: Fabric, node: NodeFacts): Checked<Routed> {
+  return pipe(
     E.Do,
     E.apS('vrf', checkVrf(resource.spec.vrf, resource, fabric)),
     E.apS(
@@ -90,6 +91,7 @@ const checkRouted = (resource: Of<'L3VNI'>, fabric: Fabric, node: NodeFacts): Ch
     E.apS('tunnel', checkTunnel(resource, fabric)),
     E.map(({ tunnel, ...parts }) => ({ kind: 'L3VNI', resource, ...tunnel, ...parts })),
   );
+}
 
 function parseGateway(text: string): ip.Parsed<ip.InterfaceAddress> {
   return pipe(
@@ -123,8 +125,8 @@ function checkHostBridge({ spec: { hostmaster } }: Of<'L2VNI'>, vni: Vni): Check
   );
 }
 
-const checkSegment = (resource: Of<'L2VNI'>, fabric: Fabric): Checked<Segment> =>
-  pipe(
+function checkSegment(resource: Of<'L2VNI'>, fabric: Fabric): Checked<Segment> {
+  return pipe(
     E.Do,
     E.apS(
       'vrf',
@@ -135,6 +137,7 @@ const checkSegment = (resource: Of<'L2VNI'>, fabric: Fabric): Checked<Segment> =
     E.bind('hostBridge', ({ tunnel }) => checkHostBridge(resource, tunnel.vni)),
     E.map(({ tunnel, ...parts }) => ({ kind: 'L2VNI', resource, ...tunnel, ...parts })),
   );
+}
 
 /** A passthrough's session lives in the underlay's own routing table and BGP instance. */
 function fitsBeside(fabric: Fabric, { asn, hostAs, ends }: HostSession): Checked<void> {

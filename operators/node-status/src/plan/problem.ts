@@ -1,7 +1,7 @@
 import type { FailedResource } from '@keelson/api/node-status';
 import type { Parsed } from '@keelson/ip';
 import * as E from 'fp-ts/lib/Either.js';
-import type { Resource } from '../resource.ts';
+import type { Resource } from '../shared/resource.ts';
 
 export interface Problem extends Pick<FailedResource, 'reason' | 'message'> {
   /** In a conflict, the UID of the resource that won. */
@@ -20,11 +20,13 @@ export const refuse = (message: string): Checked<never> => E.left({ reason: 'Val
 export const field = <A>(path: string, parsed: Parsed<A>): Checked<A> =>
   E.isLeft(parsed) ? refuse(`${path}: ${parsed.left}`) : parsed;
 
-export const eachOf = <A, B>(
+export function eachOf<A, B>(
   path: string,
   items: readonly A[],
   check: (item: A, path: string) => Checked<B>,
-): Checked<readonly B[]> => E.traverseReadonlyArrayWithIndex((at, item: A) => check(item, `${path}[${at}]`))(items);
+): Checked<readonly B[]> {
+  return E.traverseReadonlyArrayWithIndex((at, item: A) => check(item, `${path}[${at}]`))(items);
+}
 
 export const ifGiven = <A, B>(value: A | undefined, check: (value: A) => Checked<B>): Checked<B | undefined> =>
   value === undefined ? E.right(undefined) : check(value);

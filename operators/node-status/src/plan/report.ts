@@ -1,7 +1,7 @@
 import { MAX_FAILURE_MESSAGE, MAX_RESOURCES_PER_NODE } from '@keelson/api/node-status';
 import type { AppliedResource, FailedResource } from '@keelson/api/node-status';
 import { sortedBy, unlessEmpty } from '@keelson/reconcile-kit';
-import { referenceTo, type Resource } from '../resource.ts';
+import { referenceTo, type Resource } from '../shared/resource.ts';
 import type { Fault } from './problem.ts';
 
 /** How one pass over the node's router ended. */

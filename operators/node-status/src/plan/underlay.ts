@@ -2,7 +2,7 @@ import * as ip from '@keelson/ip';
 import { parseInterfaceName, type InterfaceName } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import type { UnderlayResource } from '../resource.ts';
+import type { UnderlayResource } from '../shared/resource.ts';
 import type { NodeFacts } from './facts.ts';
 import { unreserved } from './names.ts';
 import { checkNeighbor, type Neighbor } from './neighbor.ts';
@@ -27,12 +27,12 @@ export function nodeAddress(cidr: ip.Cidr, position: number, node: NodeFacts): i
 }
 
 /** A network whose addresses can go on an interface. */
-export const ordinary = <A extends ip.Cidr | ip.InterfaceAddress>(value: A): ip.Parsed<A> => {
+export function ordinary<A extends ip.Cidr | ip.InterfaceAddress>(value: A): ip.Parsed<A> {
   const use = ip.specialUse(value.kind === 'Cidr' ? value : value.cidr);
   return use === undefined || (use === 'link-local' && value.family === 'IPv4')
     ? E.right(value)
     : E.left(`${value.toString()} includes ${use} addresses; use an ordinary network`);
-};
+}
 
 function checkUplinks({ interfaces }: Spec): Checked<readonly InterfaceName[]> {
   return pipe(
@@ -58,11 +58,12 @@ function checkVtep({ tunnelEndpoint }: Spec, node: NodeFacts): Checked<ip.DualSt
   );
 }
 
-const checkRouterId = ({ routeridcidr }: Spec, node: NodeFacts): Checked<ip.Address> =>
-  field(
+function checkRouterId({ routeridcidr }: Spec, node: NodeFacts): Checked<ip.Address> {
+  return field(
     'spec.routeridcidr',
     E.flatMap(ip.only('IPv4', ip.parseCidr)(routeridcidr), (cidr) => nodeAddress(cidr, node.index + 1, node)),
   );
+}
 
 export function checkUnderlay(resource: UnderlayResource, node: NodeFacts): Checked<Fabric> {
   const { spec } = resource;

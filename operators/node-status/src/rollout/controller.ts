@@ -1,13 +1,13 @@
 import type { Kind } from '@keelson/api';
 import { allOf, controller, invalid, type Controller } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { RESOURCE_KINDS, selects, type ResourceObject } from '../resource.ts';
-import { nodes, statuses } from '../sources.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { RESOURCE_KINDS, selects, type ResourceObject } from '../shared/resource.ts';
+import { nodes, statuses } from '../shared/sources.ts';
 import { rolloutOf } from './summary.ts';
 
-const rolloutController = (kind: Kind<ResourceObject>, configNamespaces: readonly string[]): Controller =>
-  controller(kind, {
+function rolloutController(kind: Kind<ResourceObject>, configNamespaces: readonly string[]): Controller {
+  return controller(kind, {
     reads: [nodes, statuses],
     reconcile: (resource, ctx) => {
       const trusted = [...new Set([ctx.operatorNamespace, ...configNamespaces])];
@@ -27,6 +27,7 @@ const rolloutController = (kind: Kind<ResourceObject>, configNamespaces: readonl
       );
     },
   });
+}
 
 /** Sums up the nodes' statuses on each resource, so that `kubectl wait` can wait for one change everywhere. */
 export const rolloutControllers = (configNamespaces: readonly string[]): Controller[] =>

@@ -2,7 +2,7 @@ import { conditionOf } from '@keelson/api';
 import type { FailedResource, RouterNodeConfigurationStatus } from '@keelson/api/node-status';
 import { invalid, listed, waiting, type Done, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { revisionOf, type ResourceObject } from '../resource.ts';
+import { revisionOf, type ResourceObject } from '../shared/resource.ts';
 
 type NodeStatus = RouterNodeConfigurationStatus;
 type Standing = 'applied' | 'pending' | Pick<FailedResource, 'reason' | 'message'>;

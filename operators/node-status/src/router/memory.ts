@@ -3,7 +3,7 @@ import { parseJson, s } from '@keelson/api';
 import { L2VNI, L3Passthrough, L3VNI } from '@keelson/api/node-status';
 import { readIfPresent, replaceFile } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
-import { asResource, type Overlay, type ResourceObject } from '../resource.ts';
+import { asResource, type Overlay, type ResourceObject } from '../shared/resource.ts';
 
 /** The file lives in /run, so it lasts as long as the devices that it describes: over restarts, not over reboots. */
 export class JsonFile {

@@ -1,8 +1,8 @@
 import type { Logger } from '@keelson/reconcile-kit';
 import { inNamespace, observeLinks, setSysctls, type ObservedLink, type Run } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { admit, type Admission, type Situation } from '../plan/admit.ts';
 import type { NodeFacts } from '../plan/facts.ts';
 import { authorOf, renderFrr } from '../plan/frr.ts';
@@ -10,7 +10,7 @@ import { ROUTER_NAMESPACE } from '../plan/names.ts';
 import { planWiring } from '../plan/network.ts';
 import type { Fault } from '../plan/problem.ts';
 import type { Outcome } from '../plan/report.ts';
-import { revisionOf, type Resource } from '../resource.ts';
+import { revisionOf, type Resource } from '../shared/resource.ts';
 import { Frr } from './frr.ts';
 import { JsonFile, readLastGood } from './memory.ts';
 import { observeOvs, type OvsState } from './ovs.ts';
@@ -40,17 +40,21 @@ interface Survey {
 /** Left stops the pass, and leaves the router as it is. */
 type Stage<A> = TE.TaskEither<Outcome, A>;
 
-const halt = (fault: Fault, others: readonly Fault[] = []): Outcome => ({
-  underlayFailed: fault.resource?.kind === 'Underlay',
-  applied: [],
-  faults: [fault, ...others],
-});
+function halt(fault: Fault, others: readonly Fault[] = []): Outcome {
+  return {
+    underlayFailed: fault.resource?.kind === 'Underlay',
+    applied: [],
+    faults: [fault, ...others],
+  };
+}
 
-const frrFault = (message: string, resource?: Resource): Fault => ({
-  resource,
-  reason: 'FrrConfigurationFailed',
-  message,
-});
+function frrFault(message: string, resource?: Resource): Fault {
+  return {
+    resource,
+    reason: 'FrrConfigurationFailed',
+    message,
+  };
+}
 
 /** The router of this node: its network namespace, its FRR, and its links to the host. */
 export class NodeRouter {

@@ -59,14 +59,15 @@ interface Plug {
   readonly ourBridge: boolean;
 }
 
-export const plugsOf = (attachments: readonly Attachment[]): Plug[] =>
-  attachments.flatMap((attachment) => {
+export function plugsOf(attachments: readonly Attachment[]): Plug[] {
+  return attachments.flatMap((attachment) => {
     if (attachment.kind !== 'L2VNI' || attachment.hostBridge?.type !== 'ovs') return [];
     const { resource, vni, hostBridge } = attachment;
     return [
       { owner: resource.metadata.uid, port: vethOf(vni).host, bridge: hostBridge.name, ourBridge: hostBridge.ours },
     ];
   });
+}
 
 /** Runs before the host's links converge, since a veth cannot join a Linux bridge while Open vSwitch holds it. */
 export async function unplugStale(run: Run, wanted: readonly Plug[], state: OvsState): Promise<KernelFailure[]> {

@@ -3,8 +3,8 @@ import * as ip from '@keelson/ip';
 import { destinationOf, observeLinks, observeRoutes, output } from '@keelson/router';
 import type { Answer, InterfaceName, ObservedLink, ObservedRoute, Run } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import type { NodeFacts } from '../plan/facts.ts';
 import { ROUTER_NAMESPACE } from '../plan/names.ts';
 import type { JsonFile } from './memory.ts';
@@ -33,13 +33,14 @@ function routeArgs(route: ObservedRoute): string[] {
   return [destinationOf(route), ...via, 'metric', String(route.metric ?? 0), ...onlink];
 }
 
-const pack = (run: Run, { name, addresses }: ObservedLink): TE.TaskEither<string, Luggage> =>
-  pipe(
+function pack(run: Run, { name, addresses }: ObservedLink): TE.TaskEither<string, Luggage> {
+  return pipe(
     () => observeRoutes(run, ['dev', name]),
     TE.map((routes) => routes.filter(({ protocol = '' }) => CONFIGURED_ROUTES.includes(protocol))),
     TE.map((routes) => routes.toSorted((a, b) => Number('gateway' in a) - Number('gateway' in b))),
     TE.map((routes) => ({ device: name, addresses: addresses.map(String), routes: routes.map(routeArgs) })),
   );
+}
 
 async function unpack(run: Run, { device, addresses, routes }: Luggage): Answer<unknown> {
   const commands = [

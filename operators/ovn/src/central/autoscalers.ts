@@ -2,9 +2,9 @@ import type { Draft } from '@keelson/api';
 import { Deployment, StatefulSet } from '@keelson/api/core';
 import type { OVNCentral } from '@keelson/api/ovn';
 import type { VerticalPodAutoscaler } from '@keelson/api/vpa';
-import { planAutoscaler } from '../workload/autoscaler.ts';
-import { childMeta } from '../workload/labels.ts';
-import { REQUEST_FLOOR } from '../workload/resources.ts';
+import { planAutoscaler } from '../shared/autoscaler.ts';
+import { childMeta } from '../shared/labels.ts';
+import { REQUEST_FLOOR } from '../shared/resources.ts';
 import { DATABASES } from './databases.ts';
 import { SUFFIX } from './names.ts';
 

@@ -1,8 +1,8 @@
 import { conditionOf, type Draft } from '@keelson/api';
 import { Certificate } from '@keelson/api/cert-manager';
 import type { OVNCentral } from '@keelson/api/ovn';
-import { childMeta, childName } from '../workload/labels.ts';
-import { childMarks } from '../workload/marks.ts';
+import { childMeta, childName } from '../shared/labels.ts';
+import { childMarks } from '../shared/marks.ts';
 import { DATABASES, type Database } from './databases.ts';
 import { SUFFIX } from './names.ts';
 

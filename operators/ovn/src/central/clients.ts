@@ -1,8 +1,8 @@
 import type { StringMap } from '@keelson/api';
 import type { OVNCentral } from '@keelson/api/ovn';
-import type { Image } from '../workload/image.ts';
-import { ANNOTATION_PREFIX, childName } from '../workload/labels.ts';
-import { RUN_MOUNT, scriptsMount, tlsMount, TMP_MOUNT, type Mount } from '../workload/pod.ts';
+import type { Image } from '../shared/image.ts';
+import { ANNOTATION_PREFIX, childName } from '../shared/labels.ts';
+import { RUN_MOUNT, scriptsMount, tlsMount, TMP_MOUNT, type Mount } from '../shared/pod.ts';
 import type { PerDatabase } from './databases.ts';
 import { SUFFIX } from './names.ts';
 

@@ -1,5 +1,5 @@
 import type { DatabaseField, OVNCentral } from '@keelson/api/ovn';
-import { childName } from '../workload/labels.ts';
+import { childName } from '../shared/labels.ts';
 
 export interface Database {
   /** In the names of children, and in the scripts. */

@@ -1,5 +1,5 @@
 import type { OVNCentral } from '@keelson/api/ovn';
-import type { Image } from '../workload/image.ts';
+import type { Image } from '../shared/image.ts';
 import { DATABASES, perDatabase, type PerDatabase } from './databases.ts';
 import { assess, type Health } from './health.ts';
 import type { Observed } from './observe.ts';

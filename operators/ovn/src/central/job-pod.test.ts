@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { aCentral } from '../../test/fixtures.ts';
-import { resolveImage } from '../workload/image.ts';
+import { resolveImage } from '../shared/image.ts';
 import { planBackup } from './backup.ts';
 import { jobPod } from './job-pod.ts';
 

@@ -1,10 +1,10 @@
 import type { StringMap } from '@keelson/api';
 import type { Container, EnvVar, PodTemplateSpec } from '@keelson/api/core';
 import type { OVNCentral } from '@keelson/api/ovn';
-import type { Image } from '../workload/image.ts';
-import { childName } from '../workload/labels.ts';
-import * as pod from '../workload/pod.ts';
-import { withRequestFloor } from '../workload/resources.ts';
+import type { Image } from '../shared/image.ts';
+import { childName } from '../shared/labels.ts';
+import * as pod from '../shared/pod.ts';
+import { withRequestFloor } from '../shared/resources.ts';
 import type { PerDatabase } from './databases.ts';
 import { SUFFIX } from './names.ts';
 

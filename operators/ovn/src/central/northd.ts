@@ -6,10 +6,10 @@ import {
   type DeploymentSpec,
   type OVNCentral,
 } from '@keelson/api/ovn';
-import { childMeta } from '../workload/labels.ts';
-import * as pod from '../workload/pod.ts';
-import { withMemoryFor } from '../workload/resources.ts';
-import { scriptsDigest } from '../workload/scripts.ts';
+import { childMeta } from '../shared/labels.ts';
+import * as pod from '../shared/pod.ts';
+import { withMemoryFor } from '../shared/resources.ts';
+import { scriptsDigest } from '../shared/scripts.ts';
 import { clientMounts, incarnationAnnotation, type Connection } from './clients.ts';
 import { SUFFIX } from './names.ts';
 

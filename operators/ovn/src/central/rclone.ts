@@ -1,7 +1,7 @@
 import type { EnvVar } from '@keelson/api/core';
 import type { S3Spec } from '@keelson/api/ovn';
-import { resolveImage, type ImageDefaults } from '../workload/image.ts';
-import { envOf, mountOf, TMP_MOUNT } from '../workload/pod.ts';
+import { resolveImage, type ImageDefaults } from '../shared/image.ts';
+import { envOf, mountOf, TMP_MOUNT } from '../shared/pod.ts';
 import type { JobStep } from './job-pod.ts';
 
 const CA_FOLDER = '/etc/s3';

@@ -1,7 +1,7 @@
 import type { Draft } from '@keelson/api';
 import { PodDisruptionBudget, Service, type ServicePort } from '@keelson/api/core';
 import { nodePortBase, type OVNCentral } from '@keelson/api/ovn';
-import { childMeta } from '../workload/labels.ts';
+import { childMeta } from '../shared/labels.ts';
 import { memberNames, type Database } from './databases.ts';
 
 export function servicePort(name: string, port: number, nodePort?: number): ServicePort {

@@ -1,7 +1,7 @@
 import type { FieldError } from '@keelson/api';
 import { checkTargetCluster, OVNCentral, retentionDays } from '@keelson/api/ovn';
 import { validating } from '@keelson/reconcile-kit';
-import { missingPriorityClasses, READ_PRIORITY_CLASSES } from '../workload/priority-classes.ts';
+import { mayReadPriorityClasses, missingPriorityClasses } from '../shared/priority-classes.ts';
 import { MAX_CRON_JOB_NAME } from './backup.ts';
 import { SUFFIX } from './names.ts';
 
@@ -10,7 +10,7 @@ const MAX_NAME = MAX_CRON_JOB_NAME - CRON_JOB_SUFFIX.length;
 
 /** The rules that need the request or the cluster. The others are the kind's own, in packages/api. */
 export const centralWebhook = validating(OVNCentral, {
-  uses: [READ_PRIORITY_CLASSES],
+  uses: [mayReadPriorityClasses],
   validate: async (admission, { client }) => {
     const { operation, object, previous } = admission;
     const classes = await missingPriorityClasses(client, admission, ({ spec }) => ({

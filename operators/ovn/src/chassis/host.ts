@@ -1,7 +1,7 @@
 import { NO_API_ACCESS, NO_PRIVILEGES, type EnvVar } from '@keelson/api/core';
 import type { OVNChassis } from '@keelson/api/ovn';
-import { childName } from '../workload/labels.ts';
-import { envOf, fieldEnv, mountOf, scriptsMount, type Mount } from '../workload/pod.ts';
+import { childName } from '../shared/labels.ts';
+import { envOf, fieldEnv, mountOf, scriptsMount, type Mount } from '../shared/pod.ts';
 
 // What the pods that work on a node's Open vSwitch share.
 

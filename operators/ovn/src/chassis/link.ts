@@ -5,7 +5,7 @@ import * as E from 'fp-ts/lib/Either.js';
 import type { PerDatabase } from '../central/databases.ts';
 import { SCHEMA_CONDITION } from '../central/steps/schema.ts';
 import { UPGRADE_UNDER_WAY } from '../central/upgrade.ts';
-import { childName } from '../workload/labels.ts';
+import { childName } from '../shared/labels.ts';
 
 /** All that a chassis takes from its central, and all of it from the status. */
 export interface Link {

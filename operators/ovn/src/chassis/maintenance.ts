@@ -1,8 +1,8 @@
 import { isDeleting, type Draft } from '@keelson/api';
 import type { Job } from '@keelson/api/core';
 import type { ChassisNode, OVNChassis } from '@keelson/api/ovn';
-import type { Image } from '../workload/image.ts';
-import { stateOf } from '../workload/job.ts';
+import type { Image } from '../shared/image.ts';
+import { stateOf } from '../shared/job.ts';
 import { planTask, TASK_ANNOTATION, type Task } from './jobs.ts';
 import type { Link } from './link.ts';
 import { configHashOf } from './node-settings.ts';

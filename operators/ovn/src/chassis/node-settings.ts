@@ -3,7 +3,7 @@ import type { Draft } from '@keelson/api';
 import { ConfigMap } from '@keelson/api/core';
 import type { ChassisNode, OVNChassis } from '@keelson/api/ovn';
 import { digest } from '@keelson/reconcile-kit';
-import { childMeta } from '../workload/labels.ts';
+import { childMeta } from '../shared/labels.ts';
 
 /** Changing it would rename every chassis. */
 const SYSTEM_ID_NAMESPACE = Buffer.from('6f1d3c0a8b5e4d27a9c4e2b7105f83d6', 'hex');

@@ -3,7 +3,7 @@ import type { OVNChassis } from '@keelson/api/ovn';
 import { allOf, type Context, type Step } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { podsOfComponent } from '../workload/steps.ts';
+import { podsOfComponent } from '../shared/steps.ts';
 import { CONTROLLER, OVS } from './daemonsets.ts';
 import { MAINTENANCE } from './jobs.ts';
 import type { MaintenanceFacts } from './maintenance.ts';

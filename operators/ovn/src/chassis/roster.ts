@@ -2,7 +2,7 @@ import { isDeleting } from '@keelson/api';
 import { matchesSelector, type Node } from '@keelson/api/core';
 import type { ChassisNode, OVNChassis } from '@keelson/api/ovn';
 import { digest } from '@keelson/reconcile-kit';
-import { ANNOTATION_PREFIX } from '../workload/labels.ts';
+import { ANNOTATION_PREFIX } from '../shared/labels.ts';
 import { capacityFor, configHashOf, systemIdOf } from './node-settings.ts';
 
 // A node is claimed with a label, and both DaemonSets require that label. So two OVNChassis never share a node, and

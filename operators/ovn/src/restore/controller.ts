@@ -11,10 +11,10 @@ import {
   type Done,
   type Step,
 } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { clusterRegistry, FINALIZER, type Settings } from '../settings.ts';
-import { ourPods } from '../workload/steps.ts';
+import { ourPods } from '../shared/steps.ts';
 import { fail, follow, rest, STARTED_ANNOTATION } from './follow.ts';
 import { jobName } from './plan.ts';
 import { records, start } from './start.ts';

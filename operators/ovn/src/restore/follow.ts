@@ -12,10 +12,10 @@ import {
 } from '@keelson/reconcile-kit';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { causeOfFailure, resultOf, stateOf } from '../workload/job.ts';
-import { ANNOTATION_PREFIX } from '../workload/labels.ts';
-import { troubleOf } from '../workload/pod.ts';
-import { podsOfComponent } from '../workload/steps.ts';
+import { causeOfFailure, resultOf, stateOf } from '../shared/job.ts';
+import { ANNOTATION_PREFIX } from '../shared/labels.ts';
+import { troubleOf } from '../shared/pod.ts';
+import { podsOfComponent } from '../shared/steps.ts';
 import { asOwner, jobName, planSeedService, PREPARE_CONTAINER, RESTORE_COMPONENT } from './plan.ts';
 
 /** Unlike the status, it survives a backup of the cluster, so a restored OVNRestore does not run again. */

@@ -12,10 +12,10 @@ import { folderOf, rcloneStep, remoteOf } from '../central/rclone.ts';
 import { recordMount } from '../central/record.ts';
 import { servicePort } from '../central/services.ts';
 import { QUORUM_CONDITION } from '../central/steps/health.ts';
-import type { Image, ImageDefaults } from '../workload/image.ts';
-import { ONE_DAY_SECONDS } from '../workload/job.ts';
-import { childName, labelsOf, type Owner } from '../workload/labels.ts';
-import { envOf, mountOf, POD_IP, script, scriptsMount } from '../workload/pod.ts';
+import type { Image, ImageDefaults } from '../shared/image.ts';
+import { ONE_DAY_SECONDS } from '../shared/job.ts';
+import { childName, labelsOf, type Owner } from '../shared/labels.ts';
+import { envOf, mountOf, POD_IP, script, scriptsMount } from '../shared/pod.ts';
 
 export const RESTORE_COMPONENT = 'restore';
 export const PREPARE_CONTAINER = 'prepare';

@@ -7,8 +7,8 @@ import { pipe } from 'fp-ts/lib/function.js';
 import { SUFFIX } from '../central/names.ts';
 import { recallImages } from '../central/record.ts';
 import { OPERATOR_NAME, type Settings } from '../settings.ts';
-import type { Image } from '../workload/image.ts';
-import { childName } from '../workload/labels.ts';
+import type { Image } from '../shared/image.ts';
+import { childName } from '../shared/labels.ts';
 import { follow } from './follow.ts';
 import { chooseRebuilds, planRestoreJob } from './plan.ts';
 

@@ -14,11 +14,11 @@ import {
 import * as E from 'fp-ts/lib/Either.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import type { ImageDefaults } from '../../workload/image.ts';
-import { causeOfFailure, resultOf, stateOf } from '../../workload/job.ts';
-import { componentKey, labelsOf, OUR_WORKLOADS } from '../../workload/labels.ts';
-import { troubleOf } from '../../workload/pod.ts';
-import { conditionStep, failingAs, podsOfComponent } from '../../workload/steps.ts';
+import type { ImageDefaults } from '../../shared/image.ts';
+import { causeOfFailure, resultOf, stateOf } from '../../shared/job.ts';
+import { componentKey, labelsOf, OUR_WORKLOADS } from '../../shared/labels.ts';
+import { troubleOf } from '../../shared/pod.ts';
+import { conditionStep, failingAs, podsOfComponent } from '../../shared/steps.ts';
 import { planBackup, planBackupClaim, scheduleOf, SNAPSHOT_CONTAINER } from '../backup.ts';
 import type { Connection } from '../clients.ts';
 import { SUFFIX } from '../names.ts';

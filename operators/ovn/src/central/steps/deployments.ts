@@ -16,10 +16,10 @@ import {
 import * as E from 'fp-ts/lib/Either.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { childName } from '../../workload/labels.ts';
-import { troubleOf } from '../../workload/pod.ts';
-import { deploymentRollout } from '../../workload/rollout.ts';
-import { conditionStep, failingAs, podsOfComponent } from '../../workload/steps.ts';
+import { childName } from '../../shared/labels.ts';
+import { troubleOf } from '../../shared/pod.ts';
+import { deploymentRollout } from '../../shared/rollout.ts';
+import { conditionStep, failingAs, podsOfComponent } from '../../shared/steps.ts';
 import { clusterIpOf, nodeAddresses, sslAddress } from '../addresses.ts';
 import { planRelayCertificate, whyPending } from '../certificates.ts';
 import type { Connection } from '../clients.ts';

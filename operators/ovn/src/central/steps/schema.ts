@@ -1,9 +1,9 @@
 import { Job } from '@keelson/api/core';
 import type { OVNCentral } from '@keelson/api/ovn';
 import { allOf, type Context, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { conditionStep, failingAs } from '../../workload/steps.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { conditionStep, failingAs } from '../../shared/steps.ts';
 import type { UpgradePlan } from '../upgrade.ts';
 
 export const SCHEMA_CONDITION = 'SchemaReady';

@@ -16,9 +16,9 @@ import {
 import * as E from 'fp-ts/lib/Either.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { missingTlsKeys, namedSecrets } from '../../workload/client-secret.ts';
-import { childName } from '../../workload/labels.ts';
-import { failingAs } from '../../workload/steps.ts';
+import { missingTlsKeys, namedSecrets } from '../../shared/client-secret.ts';
+import { childName } from '../../shared/labels.ts';
+import { failingAs } from '../../shared/steps.ts';
 import { planCertificates, whyPending } from '../certificates.ts';
 import { SUFFIX } from '../names.ts';
 

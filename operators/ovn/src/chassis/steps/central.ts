@@ -4,9 +4,9 @@ import { failWith, nothingToDo, waiting, type Context, type Failure, type Step }
 import * as E from 'fp-ts/lib/Either.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { missingTlsKeys, namedSecrets, TLS_KEYS } from '../../workload/client-secret.ts';
-import { childMeta } from '../../workload/labels.ts';
-import { failingAs } from '../../workload/steps.ts';
+import { missingTlsKeys, namedSecrets, TLS_KEYS } from '../../shared/client-secret.ts';
+import { childMeta } from '../../shared/labels.ts';
+import { failingAs } from '../../shared/steps.ts';
 import { linkTo, whileUpgrading, type Link } from '../link.ts';
 
 export function centralStep(chassis: OVNChassis, ctx: Context<OVNChassis>): Step<Link> {

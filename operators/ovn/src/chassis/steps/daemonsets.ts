@@ -3,11 +3,11 @@ import type { DaemonSet, Pod } from '@keelson/api/core';
 import type { OVNChassis } from '@keelson/api/ovn';
 import { waiting, type Context, type Step } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { troubleOf } from '../../workload/pod.ts';
-import { daemonSetRollout } from '../../workload/rollout.ts';
-import { conditionStep, failingAs } from '../../workload/steps.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { troubleOf } from '../../shared/pod.ts';
+import { daemonSetRollout } from '../../shared/rollout.ts';
+import { conditionStep, failingAs } from '../../shared/steps.ts';
 
 export interface DaemonSetFacts {
   readonly draft: Draft<DaemonSet>;

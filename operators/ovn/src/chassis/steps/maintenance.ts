@@ -14,8 +14,8 @@ import {
 import * as E from 'fp-ts/lib/Either.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { causeOfFailure } from '../../workload/job.ts';
-import { conditionStep, failingAs } from '../../workload/steps.ts';
+import { causeOfFailure } from '../../shared/job.ts';
+import { conditionStep, failingAs } from '../../shared/steps.ts';
 import { NODE_ANNOTATION } from '../jobs.ts';
 import type { Maintenance } from '../maintenance.ts';
 

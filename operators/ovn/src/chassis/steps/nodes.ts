@@ -11,11 +11,11 @@ import {
   type Step,
 } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { childMeta } from '../../workload/labels.ts';
-import { CHASSIS_SCRIPTS } from '../../workload/scripts.ts';
-import { failingAs } from '../../workload/steps.ts';
+import { pipe } from 'fp-ts/lib/function.js';
+import { childMeta } from '../../shared/labels.ts';
+import { CHASSIS_SCRIPTS } from '../../shared/scripts.ts';
+import { failingAs } from '../../shared/steps.ts';
 import { SCRIPTS_SUFFIX } from '../host.ts';
 import { planNodesConfig } from '../node-settings.ts';
 import { CLAIM_LABEL, planClaims, type Roster } from '../roster.ts';

@@ -1,7 +1,7 @@
 import { allOf, validating, type Admission, type Findings, type Runtime, type Webhook } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
-import { asResource, RESOURCE_KINDS, type ResourceObject } from '../resource.ts';
-import { nodes, resourcesIn, statuses } from '../sources.ts';
+import { asResource, RESOURCE_KINDS, type ResourceObject } from '../shared/resource.ts';
+import { nodes, resourcesIn, statuses } from '../shared/sources.ts';
 import { displacementBy } from './displacement.ts';
 
 async function examine(
@@ -25,8 +25,8 @@ async function examine(
  * The older of two resources wins a conflict, so an edit to it could take down a newer one that works. This refuses
  * such an edit. It fails open: the operator may be unreachable because of the very mistake that the edit fixes.
  */
-export const editGuards = (configNamespaces: readonly string[]): Webhook[] =>
-  RESOURCE_KINDS.map((kind) =>
+export function editGuards(configNamespaces: readonly string[]): Webhook[] {
+  return RESOURCE_KINDS.map((kind) =>
     validating(kind, {
       operations: ['UPDATE'],
       failurePolicy: 'Ignore',
@@ -34,3 +34,4 @@ export const editGuards = (configNamespaces: readonly string[]): Webhook[] =>
       validate: (admission, runtime) => examine(admission, [runtime.namespace, ...configNamespaces], runtime),
     }),
   );
+}

@@ -14,8 +14,8 @@ import {
 } from '@keelson/api/core';
 import { waiting, type Failure } from '@keelson/reconcile-kit';
 import * as E from 'fp-ts/lib/Either.js';
+import type { Settings } from '../settings.ts';
 import { FRR_CONFIG_FOLDER, FRR_RUN_FOLDER, READY_FILE, SETTINGS_FOLDER, START_SCRIPT } from './pod-layout.ts';
-import type { Settings } from './settings.ts';
 
 /** Long enough for the VPCs' routes to stop naming a pod that is going away. */
 const DRAIN_SECONDS = 5;
@@ -26,44 +26,52 @@ export interface ContainerChoice {
   readonly resources: ResourceRequirements | undefined;
 }
 
-export const chosen = (
+export function chosen(
   { image, resources = MODEST }: ContainerChoice,
   settings: Settings,
-): Pick<Container, 'image' | 'imagePullPolicy' | 'resources'> => ({
-  image: image || settings.routerImage,
-  imagePullPolicy: settings.routerImagePullPolicy,
-  // The API server takes a quantity as a number too.
-  resources: resources as Container['resources'],
-});
+): Pick<Container, 'image' | 'imagePullPolicy' | 'resources'> {
+  return {
+    image: image || settings.routerImage,
+    imagePullPolicy: settings.routerImagePullPolicy,
+    // The API server takes a quantity as a number too.
+    resources: resources as Container['resources'],
+  };
+}
 
 /** The kubelet cannot reach a pod in a custom VPC, so probes run inside. */
-const fileExists = (path: string): Probe => ({
-  exec: { command: ['test', '-e', path] },
-  periodSeconds: 2,
-  timeoutSeconds: 5,
-});
+function fileExists(path: string): Probe {
+  return {
+    exec: { command: ['test', '-e', path] },
+    periodSeconds: 2,
+    timeoutSeconds: 5,
+  };
+}
 
 const frrMounts = [
   { name: 'frr-config', mountPath: FRR_CONFIG_FOLDER },
   { name: 'frr-run', mountPath: FRR_RUN_FOLDER },
 ];
 
-export const frrVolumes = (configMap: string): Volume[] => [
-  { name: 'frr-config', emptyDir: {} },
-  { name: 'frr-run', emptyDir: { medium: 'Memory' } },
-  { name: 'settings', configMap: { name: configMap } },
-];
+export function frrVolumes(configMap: string): Volume[] {
+  return [
+    { name: 'frr-config', emptyDir: {} },
+    { name: 'frr-run', emptyDir: { medium: 'Memory' } },
+    { name: 'settings', configMap: { name: configMap } },
+  ];
+}
 
-export const frrContainer = (choice: ContainerChoice, settings: Settings): Container => ({
-  name: 'frr',
-  ...chosen(choice, settings),
-  command: ['/bin/bash', START_SCRIPT],
-  volumeMounts: frrMounts,
-  // zebra and bgpd do not start without SYS_ADMIN.
-  securityContext: { capabilities: { add: ['NET_ADMIN', 'NET_RAW', 'SYS_ADMIN'] } },
-  readinessProbe: fileExists(`${FRR_RUN_FOLDER}/started`),
-  lifecycle: { preStop: { exec: { command: ['sleep', String(DRAIN_SECONDS)] } } },
-});
+export function frrContainer(choice: ContainerChoice, settings: Settings): Container {
+  return {
+    name: 'frr',
+    ...chosen(choice, settings),
+    command: ['/bin/bash', START_SCRIPT],
+    volumeMounts: frrMounts,
+    // zebra and bgpd do not start without SYS_ADMIN.
+    securityContext: { capabilities: { add: ['NET_ADMIN', 'NET_RAW', 'SYS_ADMIN'] } },
+    readinessProbe: fileExists(`${FRR_RUN_FOLDER}/started`),
+    lifecycle: { preStop: { exec: { command: ['sleep', String(DRAIN_SECONDS)] } } },
+  };
+}
 
 export function watcherContainer(
   name: 'init' | 'config-watcher',
@@ -105,8 +113,8 @@ export interface Replicas {
   readonly pod: PodSpec;
 }
 
-export const statefulSetOf = ({ name, count, labels, annotations, pod }: Replicas): Draft<StatefulSet> =>
-  StatefulSet.draft({
+export function statefulSetOf({ name, count, labels, annotations, pod }: Replicas): Draft<StatefulSet> {
+  return StatefulSet.draft({
     metadata: { name, labels },
     spec: {
       replicas: count,
@@ -121,12 +129,14 @@ export const statefulSetOf = ({ name, count, labels, annotations, pod }: Replica
       },
     },
   });
+}
 
-export const disruptionBudgetOf = (name: string, labels: StringMap): Draft =>
-  PodDisruptionBudget.draft({
+export function disruptionBudgetOf(name: string, labels: StringMap): Draft {
+  return PodDisruptionBudget.draft({
     metadata: { name, labels },
     spec: { maxUnavailable: 1, unhealthyPodEvictionPolicy: 'AlwaysAllow', selector: { matchLabels: labels } },
   });
+}
 
 export function whenRolledOut({ metadata, spec, status }: StatefulSet): E.Either<Failure, void> {
   const [wanted, ready] = [spec?.replicas ?? 1, status?.readyReplicas ?? 0];

@@ -3,8 +3,8 @@ import type { RouterNodeConfigurationStatus } from '@keelson/api/node-status';
 import * as E from 'fp-ts/lib/Either.js';
 import { admit } from '../plan/admit.ts';
 import type { Fault } from '../plan/problem.ts';
-import { secretNamesIn, selects, type Resource } from '../resource.ts';
-import { indexOn } from '../sources.ts';
+import { secretNamesIn, selects, type Resource } from '../shared/resource.ts';
+import { indexOn } from '../shared/sources.ts';
 
 export interface Displacement {
   readonly node: string;

@@ -2,8 +2,8 @@ import { isDeleting, type ObjectMeta } from '@keelson/api';
 import { Node } from '@keelson/api/core';
 import { NODE_INDEX_ANNOTATION, RouterNodeConfigurationStatus } from '@keelson/api/node-status';
 import { allOf, OWN_NAMESPACE, watched, type Reader, type Step } from '@keelson/reconcile-kit';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { pipe } from 'fp-ts/lib/function.js';
 import { asResource, RESOURCE_KINDS, type Resource } from './resource.ts';
 
 /** A Node's status changes all the time, and is large. Only these parts of it matter here. */
@@ -17,14 +17,15 @@ export const nodes = watched(Node, { trim: trimNode });
 export const statuses = watched(RouterNodeConfigurationStatus, { namespace: OWN_NAMESPACE });
 
 /** The resources that count: those in trusted namespaces that are not being deleted. */
-export const resourcesIn = (trusted: readonly string[], reader: Reader): Step<Resource[]> =>
-  pipe(
+export function resourcesIn(trusted: readonly string[], reader: Reader): Step<Resource[]> {
+  return pipe(
     allOf(RESOURCE_KINDS.map((kind) => reader.list(kind))),
     TE.map((lists) =>
       lists.flat().filter((object) => trusted.includes(object.metadata.namespace) && !isDeleting(object)),
     ),
     TE.map((objects) => objects.map(asResource)),
   );
+}
 
 /** The index in the annotation of a Node or of its status, if that is a plain whole number. */
 export function indexOn({ metadata }: { readonly metadata: ObjectMeta }): number | undefined {

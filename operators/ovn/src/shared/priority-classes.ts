@@ -3,7 +3,7 @@ import { PriorityClass } from '@keelson/api/core';
 import { may, type Admission, type Client } from '@keelson/reconcile-kit';
 import type { Owner } from './labels.ts';
 
-export const READ_PRIORITY_CLASSES = may(['get'], PriorityClass);
+export const mayReadPriorityClasses = may(['get'], PriorityClass);
 
 /** Only names that the request introduces: a class that was deleted since must not block other edits. */
 export async function missingPriorityClasses<T extends Owner>(
