@@ -89,7 +89,7 @@ export class Applier {
       return checked;
 
     if (live.problem === undefined && rules.replaceWhen?.(live.object, wanted)) {
-      await client.delete(rules.of, live.object.metadata, rules);
+      await deleteChild(client, rules, live.object);
       return E.left(terminating(live.object));
     }
     const kind = undecoded(rules.of);
@@ -109,6 +109,11 @@ export class Applier {
     }
     return stored;
   }
+}
+
+/** Only as it was last seen, so that a former leader's late request spares what its successor has written since. */
+export function deleteChild(client: Client, { of, propagation }: ChildKind, { metadata }: KubeObject): Promise<void> {
+  return client.delete(of, metadata, { propagation, resourceVersion: metadata.resourceVersion });
 }
 
 function mark(wanted: Body, { metadata }: KubeObject): string {

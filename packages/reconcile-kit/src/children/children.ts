@@ -20,7 +20,7 @@ import type { Target } from '../client/paths.ts';
 import { decodeOrThrow } from '../client/wire.ts';
 import { allOf, waiting, type Failure, type Step } from '../failure.ts';
 import { listed } from '../lists.ts';
-import type { Applier, Placement } from './applier.ts';
+import { deleteChild, type Applier, type Placement } from './applier.ts';
 import type { ChildKind } from './child-kind.ts';
 import { mayPlace, owns, type Owner } from './owner.ts';
 
@@ -153,7 +153,7 @@ export class Children {
         if (doomed.length === 0) continue;
         const standing = doomed.filter(({ object }) => !isDeleting(object));
         const deleted = await this.#options.reader.call((client) =>
-          inBatches(standing, ({ object }) => client.delete(rules.of, object.metadata, rules)),
+          inBatches(standing, ({ object }) => deleteChild(client, rules, object)),
         )();
         return pipe(
           deleted,

@@ -24,6 +24,8 @@ export interface WriteOptions {
 export interface DeleteOptions {
   readonly propagation?: 'Background' | 'Foreground' | 'Orphan';
   readonly gracePeriodSeconds?: number;
+  /** Fails with a conflict if the object has changed since this version. */
+  readonly resourceVersion?: string;
 }
 
 export interface LogOptions {
@@ -120,7 +122,7 @@ export class Client {
     const body = {
       propagationPolicy: options.propagation ?? 'Background',
       gracePeriodSeconds: options.gracePeriodSeconds,
-      preconditions: { uid: target.uid },
+      preconditions: { uid: target.uid, resourceVersion: options.resourceVersion },
     };
     const answer = await ignoring(
       [404],
