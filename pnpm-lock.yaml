@@ -219,6 +219,9 @@ catalogs:
     ipaddr.js:
       specifier: 2.5.0
       version: 2.5.0
+    js-yaml:
+      specifier: 5.6.1
+      version: 5.6.1
     nunjucks:
       specifier: 3.2.4
       version: 3.2.4
@@ -586,6 +589,9 @@ importers:
       fp-ts:
         specifier: 'catalog:'
         version: 2.16.11
+      js-yaml:
+        specifier: 'catalog:'
+        version: 5.6.1
       pino:
         specifier: 'catalog:'
         version: 10.4.0

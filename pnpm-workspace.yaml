@@ -16,6 +16,7 @@ catalog:
   fp-ts: 2.16.11
   io-ts: 2.2.22
   ipaddr.js: 2.5.0
+  js-yaml: 5.6.1
   nunjucks: 3.2.4
   pino: 10.4.0
   prom-client: 15.1.3

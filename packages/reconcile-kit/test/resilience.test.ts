@@ -146,6 +146,23 @@ test('a frozen leader that wakes after losing its lease stops, and undoes nothin
   expect(first.proxy.writes(since)).toEqual([]);
 });
 
+test("a former leader's late deletion spares a child that its successor has rewritten", async () => {
+  const first = await start();
+  await ready('w');
+  const release = Promise.withResolvers<void>();
+  first.proxy.intercept = ({ write }) => (write ? { holdUntil: release.promise } : undefined);
+  await client.patch(Widget, at('w'), { spec: { notes: { a: null } } });
+  const late = await eventually(() => first.proxy.requests.find(({ method }) => method === 'DELETE') ?? false);
+  first.process.signal('SIGSTOP');
+  await rewrite('w', 'two');
+  await start();
+  const rewritten = await expectNote('w', 'two');
+
+  release.resolve();
+  expect(await eventually(() => late.code ?? false)).toBe(409);
+  expect(await client.get(ConfigMap, at('w-a'))).toEqual(rewritten);
+});
+
 test('puts children on a registered cluster, and refuses a kubeconfig that runs a program', async () => {
   await start();
   await create('w', { notes: { a: 'one' }, cluster: 'other' });
@@ -201,6 +218,25 @@ test('a client takes up a rotated token and a rotated authority', async () => {
   plane.writeFile(name, good.replace(base64(plane.authority.cert), base64(stranger.cert)));
   await expect(rotating.list(ConfigMap, { namespace })).rejects.toThrow(/certificate/);
   plane.writeFile(name, good);
+  expect(await rotating.list(ConfigMap, { namespace })).toEqual([]);
+  rotating.transport.close();
+});
+
+test("a client reads a kubeconfig's tokenFile, and reads it again when the token is rotated", async () => {
+  const config = JSON.parse(readFileSync(plane.kubeconfig, 'utf8'));
+  const { token } = config.users[0].user;
+  config.users = [
+    { name: 'unused', user: { tokenFile: 'absent' } },
+    { name: 'test', user: { tokenFile: 'token' } },
+  ];
+  const rotating = new Client(
+    new Transport(kubeconfigFile(plane.writeFile('by-file', JSON.stringify(config)))),
+    'test',
+  );
+  await expect(rotating.list(ConfigMap, { namespace })).rejects.toThrow('the tokenFile of user test');
+  plane.writeFile('token', 'expired');
+  await expect(rotating.list(ConfigMap, { namespace })).rejects.toMatchObject({ code: 401 });
+  plane.writeFile('token', `${token}\n`);
   expect(await rotating.list(ConfigMap, { namespace })).toEqual([]);
   rotating.transport.close();
 });

@@ -1,8 +1,11 @@
-import { existsSync } from 'node:fs';
-import { delimiter } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { delimiter, dirname, resolve } from 'node:path';
 import { isRecord } from '@keelson/api';
 // The deep import leaves the generated clients out of the bundle.
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+// The parser that client-node brings into every bundle anyway.
+import { load } from 'js-yaml';
+import { messageOf } from '../util.ts';
 
 /** Reads the configuration afresh on each call, which is how rotated tokens and authorities arrive. */
 export type ConfigLoader = () => KubeConfig;
@@ -25,8 +28,31 @@ export function kubeconfigFile(paths: string, context?: string): ConfigLoader {
       config.currentContext ||= next.currentContext;
     }
     if (context) config.setCurrentContext(context);
+    const user = config.getCurrentUser();
+    const token = user ? tokenFromFile([first, ...rest], user.name) : undefined;
+    if (user && token !== undefined) config.users = config.users.with(config.users.indexOf(user), { ...user, token });
     return config;
   };
+}
+
+/** client-node ignores `tokenFile`. As in kubectl, it wins over `token`, and is relative to the file that names it. */
+function tokenFromFile(paths: readonly string[], userName: string): string | undefined {
+  for (const path of paths) {
+    const document = load(readFileSync(path, 'utf8'));
+    const users: unknown[] = isRecord(document) && Array.isArray(document['users']) ? document['users'] : [];
+    const entry = users.filter(isRecord).find(({ name }) => name === userName);
+    if (!entry) continue;
+    const tokenFile = isRecord(entry['user']) ? entry['user']['tokenFile'] : undefined;
+    if (typeof tokenFile !== 'string' || tokenFile === '') return undefined;
+    try {
+      return readFileSync(resolve(dirname(path), tokenFile), 'utf8').trim();
+    } catch (error) {
+      throw new Error(`the tokenFile of user ${userName} in ${path} cannot be read: ${messageOf(error)}`, {
+        cause: error,
+      });
+    }
+  }
+  return undefined;
 }
 
 /** `KUBECONFIG`, else the pod's service account. It never falls back to the home folder or to localhost. */
