@@ -155,6 +155,23 @@ test('the webhook and the schema refuse bad objects by field', async () => {
   await expect(create('a'.repeat(31), {})).rejects.toThrow('metadata.name must be at most 30');
 });
 
+test('a webhook judges an object that is being deleted only if it asks to, and never holds its finalizers', async () => {
+  const finalizers = ['test.keelson.dev/hold'];
+  await client.create(Widget.draft({ metadata: { ...at('leaving'), finalizers } }));
+  await client.create(ConfigMap.draft({ metadata: { ...at('leaving'), finalizers, labels: { sealed: 'true' } } }));
+  for (const kind of [Widget, ConfigMap]) await client.delete(kind, at('leaving'));
+
+  await client.patch(Widget, at('leaving'), { spec: { trouble: 'webhook' } });
+  await expect(client.patch(ConfigMap, at('leaving'), { data: { a: 'b' } })).rejects.toThrow('data: is sealed');
+
+  await operator.kill();
+  for (const kind of [Widget, ConfigMap]) {
+    await client.patch(kind, at('leaving'), { metadata: { finalizers: null } });
+    await waitForGone(client, kind, at('leaving'));
+  }
+  operator = await chart.start();
+});
+
 test('writes nothing at rest or after a restart', async () => {
   expect(await operator.writesAtRest()).toEqual([]);
   expect(await operator.stop()).toBe(0);

@@ -89,6 +89,13 @@ export const operator = defineOperator({
           errors: object.spec.trouble === 'webhook' ? [{ field: 'spec.trouble', message: 'is refused' }] : [],
         }),
       }),
+      validating(ConfigMap, {
+        duringDeletion: true,
+        objectSelector: { matchLabels: { sealed: 'true' } },
+        operations: ['UPDATE'],
+        matchConditions: [{ name: 'changes-the-data', expression: 'object.?data != oldObject.?data' }],
+        validate: () => ({ errors: [{ field: 'data', message: 'is sealed' }] }),
+      }),
     ],
   }),
 });
