@@ -108,15 +108,18 @@ export class Pass {
       subject.status.set(definition.summarize(verdict, this.#object));
 
     const saved = await attempt(() => this.#saveStatus())();
-    if (E.isLeft(saved)) return this.#unsaved(saved.left);
+    if (E.isLeft(saved)) return this.#unsaved(saved.left, verdict);
     const changed = before?.reason !== verdict.reason || before.message !== verdict.message;
     this.#announce(verdict, changed, before?.status === 'False' && definition.status === 'conditions');
     return result;
   }
 
-  #unsaved(failure: Failure): Result {
+  #unsaved(failure: Failure, verdict: Verdict): Result {
     if (failure.apiError?.code === 404) return E.right({});
-    if (!isStale(failure)) this.#parts.ctx.log.error({ error: failure.message }, 'the status cannot be written');
+    if (isStale(failure)) return E.left(failure);
+    this.#parts.ctx.log.error({ error: failure.message }, 'the status cannot be written');
+    // The API server takes no status for a spec that its rules cannot evaluate, so an Event is all that the user gets.
+    this.#announce(verdict, true, false);
     return E.left(failure);
   }
 
