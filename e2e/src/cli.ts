@@ -1,16 +1,16 @@
 // What the Makefile's cluster and image targets run.
-import { globSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import { basename, join } from 'node:path';
 import { Command, Option } from 'commander';
 import { buildImages } from './images/build.ts';
 import { defaultEngine, loadImages } from './images/load.ts';
 import { imageNames, imageRef } from './images/recipe.ts';
-import { projectVersion, repoRoot } from './paths.ts';
+import { projectVersion } from './paths.ts';
 import { stopKeptKind } from './providers/kind.ts';
 import { stopKeptLab } from './providers/lab.ts';
 import { providers, runOnCluster, sayHowToUse } from './providers/session.ts';
 import { currentSession, type ProviderName } from './providers/target.ts';
+import { suiteLanes } from './suites.ts';
 import { messageOf, say, timed } from './system/progress.ts';
 import { interrupt } from './system/run.ts';
 
@@ -18,17 +18,6 @@ interface ClusterOptions {
   readonly cluster: ProviderName;
   readonly keep: boolean;
 }
-
-const suiteFiles = (prefixes: readonly string[]): string[] => {
-  const all = globSync(join(repoRoot, 'e2e/suites/*.test.ts')).sort();
-  if (prefixes.length === 0) return all;
-  return prefixes.flatMap((prefix) => {
-    const files = all.filter((file) => basename(file).startsWith(prefix));
-    const names = all.map((file) => basename(file, '.test.ts')).join(', ');
-    if (files.length === 0) throw new Error(`No suite starts with "${prefix}". Set SUITE to one of: ${names}.`);
-    return files;
-  });
-};
 
 const program = new Command('e2e');
 
@@ -42,16 +31,13 @@ onCluster('suites')
   .argument('[prefixes...]', 'run the suites whose names start with these')
   .option('--only <pattern>', 'run the tests whose names match')
   .action(async (prefixes: string[], { cluster, keep, only }: ClusterOptions & { only?: string }) => {
-    const node = [process.execPath, '--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
-    const jest = ['node_modules/jest/bin/jest.js', '--config=e2e/jest.config.js', '--runInBand'];
-    const chosen = [...(only ? ['--testNamePattern', only] : []), '--runTestsByPath', ...suiteFiles(prefixes)];
-    process.exitCode = await runOnCluster(cluster, keep, [...node, ...jest, ...chosen]);
+    process.exitCode = await runOnCluster(cluster, keep, suiteLanes(prefixes, only));
   });
 
 onCluster('run')
   .argument('<file>', 'a program that uses the harness')
   .action(async (file: string, { cluster, keep }: ClusterOptions) => {
-    process.exitCode = await runOnCluster(cluster, keep, [process.execPath, file]);
+    process.exitCode = await runOnCluster(cluster, keep, [[process.execPath, file]]);
   });
 
 onCluster('up').action(async ({ cluster }: ClusterOptions) => {

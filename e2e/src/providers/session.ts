@@ -23,18 +23,26 @@ export const sayHowToUse = (target: Target): void => {
   if (target.provider !== 'existing') say(`To remove it:\n  make ${target.provider}-down`);
 };
 
-/** Runs a command against a cluster and returns its exit code. However it ends, only what is kept remains. */
-export const runOnCluster = async (provider: ProviderName, keep: boolean, command: Command): Promise<number> => {
+/** Runs commands side by side against a cluster, and returns the highest exit code. However they end, only what is kept remains. */
+export const runOnCluster = async (
+  provider: ProviderName,
+  keep: boolean,
+  commands: readonly Command[],
+): Promise<number> => {
   const cluster = await providers[provider].open({ keep });
   const { target } = cluster;
   const session = { target, keep, runner: process.pid, id: randomBytes(4).toString('hex') };
   // Each lab has a port of its own, and so would add a folder to the user's kubectl cache.
   if (target.provider === 'lab') process.env.KUBECACHEDIR = join(target.lab.dir, 'kubectl-cache');
-  try {
-    // In the hub the command can reach every pod and nothing outside the lab.
+  const runs = commands.map((command) => {
+    // In the hub a command can reach every pod and nothing outside the lab.
     const placed = target.provider === 'lab' ? inHubNetwork(target.lab, command) : command;
-    return (await attempt(placed, { show: true, cwd: repoRoot, env: sessionEnvironment(session) })).code;
+    return attempt(placed, { show: true, cwd: repoRoot, env: sessionEnvironment(session) });
+  });
+  try {
+    return Math.max(...(await Promise.all(runs)).map(({ code }) => code));
   } finally {
+    await Promise.allSettled(runs);
     if (!keep && interruptionSignal().aborted) say('\nCleaning up ...');
     await despiteInterruption(async () => {
       if (keep) sayHowToUse(target);
