@@ -47,6 +47,11 @@ export class Informer<T extends KubeObject> {
     return this.#state !== 'unlisted';
   }
 
+  /** Whether `served` would say yes without waiting. */
+  get trusted(): boolean {
+    return this.#state === 'served' && this.#doubts.size === 0;
+  }
+
   /** Waits until the store can be trusted. False when the cluster does not serve the kind. */
   async served(): Promise<boolean> {
     if (this.#state === 'unlisted') await this.#firstAnswer.promise;

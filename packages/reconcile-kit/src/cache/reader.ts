@@ -13,7 +13,7 @@ import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Client } from '../client/client.ts';
-import { attempt, recover, waiting, type Failure, type Step } from '../failure.ts';
+import { attempt, failureOf, recover, waiting, type Failure, type Step } from '../failure.ts';
 import type { Cluster, Writer } from './cluster.ts';
 import type { Entry } from './entry.ts';
 import { sourceOf, type Index, type Readable, type Source } from './source.ts';
@@ -64,14 +64,11 @@ export class Reader {
     const source = this.#resolve(from);
     const key = keyOf({ name, namespace: source.of.namespaced ? namespace : undefined });
     const watch = source.byName ? { ...source, scope: { namespace, fields: { 'metadata.name': name } } } : source;
-    return pipe(
-      this.store(watch),
-      TE.flatMapEither((store) => {
-        const entry = store.get(key, this.#options.dependencies);
-        if (entry?.problem === undefined) return E.right(entry?.object);
-        return E.left(waiting('Unreadable', `${source.of.kind} ${key} cannot be read: ${entry.problem}`));
-      }),
-    );
+    return this.fromStore(watch, (store) => {
+      const entry = store.get(key, this.#options.dependencies);
+      if (entry?.problem === undefined) return E.right(entry?.object);
+      return E.left(waiting('Unreadable', `${source.of.kind} ${key} cannot be read: ${entry.problem}`));
+    });
   }
 
   /** Waits, as `<Kind>NotFound`, until the object exists. */
@@ -111,8 +108,9 @@ export class Reader {
   /** Whether the cluster serves the kind. */
   serves(from: Readable): Step<boolean> {
     return pipe(
-      this.store(this.#resolve(from)),
-      TE.map((store) => store.get(AVAILABILITY, this.#options.dependencies) === undefined),
+      this.fromStore(this.#resolve(from), (store) =>
+        E.right(store.get(AVAILABILITY, this.#options.dependencies) === undefined),
+      ),
       ifNotInstalled(false),
     );
   }
@@ -126,29 +124,34 @@ export class Reader {
     );
   }
 
-  /** The kit's own way in. Controllers use the methods above. */
-  store<T extends KubeObject>(source: Source<T>): Step<Store<T>> {
-    const open = async ({ cluster, confinedTo }: Access): Promise<E.Either<Failure, Store<T>>> => {
-      const informer = cluster.informer(
-        confinedTo ? { ...source, scope: { ...source.scope, namespace: confinedTo } } : source,
-      );
-      if (await informer.served()) return E.right(informer.store);
-      informer.store.get(AVAILABILITY, this.#options.dependencies);
-      return E.left(notInstalled(source.of));
+  /**
+   * The kit's own way in. Controllers use the methods above. A pass reads dozens of times, so this is one function with no
+   * wait on its usual path, and not a chain of steps.
+   */
+  fromStore<T extends KubeObject, A>(source: Source<T>, read: (store: Store<T>) => E.Either<Failure, A>): Step<A> {
+    const { access, dependencies } = this.#options;
+    return async () => {
+      const granted = await access();
+      if (E.isLeft(granted)) return granted;
+      const { cluster, confinedTo } = granted.right;
+      try {
+        const informer = cluster.informer(
+          confinedTo ? { ...source, scope: { ...source.scope, namespace: confinedTo } } : source,
+        );
+        if (informer.trusted || (await informer.served())) return read(informer.store);
+        informer.store.get(AVAILABILITY, dependencies);
+        return E.left(notInstalled(source.of));
+      } catch (error) {
+        return E.left(failureOf(error));
+      }
     };
-    return pipe(
-      this.#options.access,
-      TE.flatMap((access) => attempt(() => open(access))),
-      TE.flatMapEither((opened) => opened),
-    );
   }
 
   #find<T extends KubeObject>(from: Readable<T>, id: object, indexer: Indexer<T>, value: string): Step<readonly T[]> {
     const source = this.#resolve(from);
     if (source.byName) throw new Error(`${source.of.kind} is read by name, and cannot be listed`);
-    return pipe(
-      this.store(source),
-      TE.map((store) => decodedOf(store.lookup(id, indexer, value, this.#options.dependencies))),
+    return this.fromStore(source, (store) =>
+      E.right(decodedOf(store.lookup(id, indexer, value, this.#options.dependencies))),
     );
   }
 

@@ -175,7 +175,7 @@ export class Children {
       throw new Error(`${kind.kind} is placed in another namespace without anyNamespace`);
     return pipe(
       TE.fromIO(() => this.#wanted.add(childId(kind, target))),
-      TE.flatMap(() => this.#store(kind)),
+      TE.flatMap(() => this.#fromStore(kind, (store) => store)),
       TE.flatMap((store) =>
         reader.call(async (client) => {
           const written = await write({ client, owner, rules }, store.get(keyOf(target), dependencies));
@@ -192,20 +192,17 @@ export class Children {
   #entries<T extends KubeObject>(kind: Kind<T>): Step<readonly Entry<T>[]> {
     const { owner, dependencies } = this.#options;
     const rules = this.#rulesFor(kind);
-    return pipe(
-      this.#store(kind),
-      TE.map((store) =>
-        store.lookup(BY_OWNER, BY_OWNER, owner.id, dependencies).filter(({ object }) => owns(owner, rules, object)),
-      ),
+    return this.#fromStore(kind, (store) =>
+      store.lookup(BY_OWNER, BY_OWNER, owner.id, dependencies).filter(({ object }) => owns(owner, rules, object)),
     );
   }
 
-  #store<T extends KubeObject>(kind: Kind<T>): Step<Store<T>> {
+  #fromStore<T extends KubeObject, A>(kind: Kind<T>, read: (store: Store<T>) => A): Step<A> {
     const { reader, listener, sourceOf } = this.#options;
-    return pipe(
-      reader.store(sourceOf(kind)),
-      TE.tapIO((store) => () => store.listeners.add(listener)),
-    );
+    return reader.fromStore(sourceOf(kind), (store) => {
+      store.listeners.add(listener);
+      return E.right(read(store));
+    });
   }
 
   #chosen(kinds: readonly Kind[]): readonly ChildKind[] {
