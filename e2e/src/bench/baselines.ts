@@ -5,6 +5,9 @@ import { OPERATOR_NAMESPACE, Process, type SeenRequest } from '@keelson/testing'
 import { seedVpcs, TENANT, timeVpcs } from './vpcs.ts';
 import { CONCURRENCY, inParallel, names, timeToConverge, usage, withPlane, type Convergence } from './workload.ts';
 
+/** Go uses protobuf for built-in kinds. Custom resources have only JSON, in any language. */
+const ENCODINGS = { protobuf: 'application/vnd.kubernetes.protobuf', json: 'application/json' };
+
 /** Every write that the operator makes for `count` new VPCs, Events included. */
 export function recordWrites(count: number): Promise<SeenRequest[]> {
   return withPlane(async (plane) => {
@@ -46,8 +49,11 @@ export function replay(writes: readonly SeenRequest[], count: number): Promise<C
   });
 }
 
-/** Go on like work: Deployments of zero replicas each get one ReplicaSet and a status. */
-export function goController(count: number): Promise<Convergence & { readonly residentMiB: number }> {
+/** Go on like work: Deployments of zero replicas each get one ReplicaSet, and both get a status. */
+export function goController(
+  count: number,
+  encoding: keyof typeof ENCODINGS,
+): Promise<Convergence & { readonly residentMiB: number }> {
   return withPlane(async (plane) => {
     await inParallel(names(count), (name) => {
       const labels = { app: name };
@@ -61,8 +67,10 @@ export function goController(count: number): Promise<Convergence & { readonly re
     });
     const flags = [
       `--kubeconfig=${plane.kubeconfig}`,
-      '--controllers=deployment',
+      '--controllers=deployment,replicaset',
       `--concurrent-deployment-syncs=${CONCURRENCY}`,
+      `--concurrent-replicaset-syncs=${CONCURRENCY}`,
+      `--kube-api-content-type=${ENCODINGS[encoding]}`,
       '--kube-api-qps=100000',
       '--kube-api-burst=100000',
       '--leader-elect=false',
@@ -81,8 +89,7 @@ export function goController(count: number): Promise<Convergence & { readonly re
       (objects) =>
         objects.length === 2 * count &&
         objects.every(
-          (object) =>
-            object.kind !== Deployment.kind || (object as Deployment).status?.observedGeneration !== undefined,
+          (object) => 'status' in object && isRecord(object.status) && 'observedGeneration' in object.status,
         ),
     );
     return { ...result, residentMiB: usage({ pid }).residentMiB };

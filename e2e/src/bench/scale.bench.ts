@@ -1,5 +1,5 @@
 import { eventually } from '@keelson/testing';
-import { bareLatency, editLatency } from './edits.ts';
+import { busyLatency, idleLatency } from './edits.ts';
 import { launcher } from './launch.ts';
 import { medians, publish, SIZE } from './report.ts';
 import { seedVpcs, timeVpcs } from './vpcs.ts';
@@ -11,7 +11,7 @@ const small = await medians(`${SIZE} VPCs`, () =>
   withPlane(async (plane) => {
     await seedVpcs(plane, SIZE);
     const { seconds } = await timeVpcs(plane, SIZE, await launcher(plane, 'network'));
-    return { seconds, bareMs: await bareLatency(plane), editMs: await editLatency(plane, 'object-0') };
+    return { seconds, ...(await idleLatency(plane, 'object-0')) };
   }),
 );
 
@@ -23,7 +23,7 @@ const large = await medians(`${LARGE} VPCs`, () =>
     const started = Promise.withResolvers<ReturnType<typeof launch>>();
     // The edits begin once the operator is writing, and their own cost counts against its time.
     const editing = eventually(async () => (await revision(plane)) > untouched + 10).then(() =>
-      editLatency(plane, `object-${LARGE - 1}`),
+      busyLatency(plane, `object-${LARGE - 1}`),
     );
     const [{ seconds }, editMs] = await Promise.all([timeVpcs(plane, LARGE, () => started.resolve(launch())), editing]);
     const first = await started.promise;
@@ -51,6 +51,8 @@ publish('scale', [
   { measure: 'Peak memory, restarting', value: large.restartPeakMiB, unit: 'MiB', target: { atMost: 300 } },
   { measure: 'Writes after a restart', value: large.afterRestart, unit: '', target: { atMost: 0 } },
   { measure: 'Writes in a resync at rest', value: large.atRest, unit: '', target: { atMost: 0 } },
+  { measure: 'A bare write seen through a watch, median', value: small.medianBareMs, unit: 'ms' },
+  { measure: 'Edit to changed child on an idle operator, median', value: small.medianEditMs, unit: 'ms' },
   { measure: 'A bare write seen through a watch, p99', value: small.bareMs, unit: 'ms' },
   { measure: 'Edit to changed child on an idle operator, p99', value: small.editMs, unit: 'ms' },
   { measure: 'That against the bare write', value: small.editMs / small.bareMs, unit: 'x', target: { atMost: 3 } },

@@ -6,7 +6,7 @@ import { usage, withPlane } from './workload.ts';
 
 const writes = await recordWrites(SIZE);
 
-// The three take turns within each run, so that a change in the machine's load meets all of them.
+// They take turns within each run, so that a change in the machine's load meets all of them.
 const result = await medians(`${SIZE} objects`, async () => {
   const ours = await withPlane(async (plane) => {
     await seedVpcs(plane, SIZE);
@@ -15,14 +15,24 @@ const result = await medians(`${SIZE} objects`, async () => {
     const { seconds } = await timeVpcs(plane, SIZE, () => (pid = launch().pid));
     return { seconds, ...usage({ pid }) };
   });
-  const [limit, go] = [await replay(writes, SIZE), await goController(SIZE)];
-  return { ...ours, limitSeconds: limit.seconds, goSeconds: go.seconds, goWrites: go.writes, goMiB: go.residentMiB };
+  const limit = await replay(writes, SIZE);
+  const [go, goJson] = [await goController(SIZE, 'protobuf'), await goController(SIZE, 'json')];
+  return {
+    ...ours,
+    limitSeconds: limit.seconds,
+    goSeconds: go.seconds,
+    goWrites: go.writes,
+    goMiB: go.residentMiB,
+    goJsonSeconds: goJson.seconds,
+  };
 });
 
 publish('throughput', [
   { measure: `${SIZE} VPCs, from operator start to the last write`, value: result.seconds, unit: 's' },
   { measure: 'The limit: the same writes from a bare client', value: result.limitSeconds, unit: 's' },
   { measure: `Go: ${SIZE} Deployments of zero replicas`, value: result.goSeconds, unit: 's' },
+  { measure: 'The same in JSON, which custom resources must use', value: result.goJsonSeconds, unit: 's' },
+  { measure: "Rate against Go's in JSON", value: result.goJsonSeconds / result.seconds, unit: 'x' },
   { measure: "Rate against Go's", value: result.goSeconds / result.seconds, unit: 'x', target: { atLeast: 1.25 } },
   {
     measure: 'Rate against the limit',
