@@ -27,6 +27,7 @@ import type { Connection } from './clients.ts';
 import { DATABASES, perDatabase } from './databases.ts';
 import { decide, type Decisions } from './decide.ts';
 import { gauges } from './gauges.ts';
+import { isRunning } from './members.ts';
 import { observe, type Observed } from './observe.ts';
 import { backupStep, labelledJobs } from './steps/backup.ts';
 import { applyConfiguration, DATABASE_ERROR, databaseStep } from './steps/database.ts';
@@ -37,7 +38,7 @@ import { SCHEMA_CONDITION, schemaStep } from './steps/schema.ts';
 import { tlsStep } from './steps/tls.ts';
 
 /** No watch reports an election or a member's progress, so the members' logs are read on a timer. */
-const POLL_MS = { settled: 15_000, unsettled: 4000 };
+const POLL_MS = { settled: 15_000, unsettled: 4000, creating: 1000 };
 
 export function centralController(settings: Settings): Controller {
   return controller(OVNCentral, {
@@ -88,7 +89,12 @@ function reconcile(central: OVNCentral, settings: Settings, ctx: Context<OVNCent
 
     const result = await allOf([TE.fromEither(tls), converge(central, observed, decisions, settings, ctx)])();
     const settled = E.isRight(result) && DATABASES.every(({ id }) => decisions.health[id].status.leader);
-    const afterMs = settled ? POLL_MS.settled : POLL_MS.unsettled;
+    // northd cannot start until each database has reported its creation.
+    const creating = DATABASES.some(
+      ({ id }) =>
+        !decisions.records[id].created && observed.databases[id].members.some(({ pod }) => pod && isRunning(pod)),
+    );
+    const afterMs = POLL_MS[settled ? 'settled' : creating ? 'creating' : 'unsettled'];
     const message = 'the databases, northd and the backup are running';
     return E.isRight(result) ? E.right({ message, afterMs }) : E.left({ ...result.left, afterMs });
   };
