@@ -2,6 +2,7 @@ export * from './command.ts';
 export * from './files.ts';
 export { describeStatements, difference, redact, type Difference, type Statement } from './frr/config.ts';
 export * from './frr/reload.ts';
+export * from './frr/route-targets.ts';
 export * from './frr/state.ts';
 export * from './kernel/converge.ts';
 export { MAIN_TABLE, VXLAN_OVERHEAD } from './kernel/model.ts';

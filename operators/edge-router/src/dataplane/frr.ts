@@ -1,5 +1,6 @@
 import type { BgpPeer, ResolvedPeer, Routing } from '@keelson/api/edge-router';
 import type { Address } from '@keelson/ip';
+import { automaticTarget } from '@keelson/router';
 import { SERVICE_NIC } from '../shared/pod-layout.ts';
 import { cidrsOf, outermost } from '../shared/prefixes.ts';
 import { render } from '../shared/render.ts';
@@ -31,7 +32,7 @@ function speakerListOf({ vrf, speakerPrefixes }: Tenant, { speakers }: Routing):
  * a target that nobody exports displaces it.
  */
 function evpnValues(evpn: Evpn, asn: number, address: Address): Evpn {
-  const automatic = `${asn % 2 ** 16}:${evpn.vni}`;
+  const automatic = automaticTarget(asn, evpn.vni);
   const others = evpn.exports.filter((target) => target !== automatic);
   return {
     ...evpn,

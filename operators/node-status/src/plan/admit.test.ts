@@ -240,6 +240,18 @@ describe("a node's plan", () => {
     expect(authorFor(['router bgp 64514'], 'neighbor 192.168.11.2 remote-as 64512')).toBeUndefined();
   });
 
+  test.each([
+    [64514, '64514:100', ['10.0.0.1:0', '64514:100']],
+    // FRR takes the lower 16 bits of the AS number.
+    [4200000001, '59905:100', ['10.0.0.1:0', '59905:100']],
+    [4200000001, '4200000001:100', ['4200000001:100']],
+  ])("in AS %d, displaces FRR's automatic route target only if %s repeats it", (asn, target, written) => {
+    const red = resource('L3VNI', 'red', { vrf: 'red', vni: 100, importRTs: [target], exportRTs: [target] });
+    const config = renderFrr(admitted([underlay({ asn }), red]));
+    expect(config.match(/(?<=route-target import ).+/g)).toEqual(written);
+    expect(config.match(/(?<=route-target export ).+/g)).toEqual(written);
+  });
+
   test('stays within what a status can hold', () => {
     const many = Array.from({ length: 1005 }, (_, at) => resource('L2VNI', `l2-${at}`, { vni: at + 1 }));
     const crowded = admitted([resources[0], ...many]);

@@ -1,5 +1,5 @@
 import * as ip from '@keelson/ip';
-import { templatesNear, type Statement } from '@keelson/router';
+import { automaticTarget, templatesNear, type Statement } from '@keelson/router';
 import type { Admission } from './admit.ts';
 import type { HostSession } from './host-session.ts';
 import type { Neighbor } from './neighbor.ts';
@@ -77,7 +77,7 @@ function vrfView(
   fabric: Fabric,
 ): object {
   const asn = session?.asn ?? fabric.asn;
-  const automatic = `${asn}:${vni}`;
+  const automatic = automaticTarget(asn, vni);
   return {
     name: vrf,
     vni,
