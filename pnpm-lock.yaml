@@ -383,9 +383,6 @@ importers:
       '@keelson/testing':
         specifier: workspace:*
         version: link:../../packages/testing
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
 
   operators/iam:
     dependencies:
@@ -423,9 +420,6 @@ importers:
       oidc-provider:
         specifier: 9.16.1
         version: 9.16.1(supports-color@8.1.1)
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
 
   operators/network:
     dependencies:

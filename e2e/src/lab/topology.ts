@@ -3,7 +3,6 @@
  * has no route out. Each node has eth0 on the hub's cluster bridge, and an unconfigured eth1 on a spare one.
  */
 export const hubAddress = '172.30.0.1';
-export const nodeSubnet = '172.30.0.0/24';
 export const podSubnet = '10.244.0.0/16';
 export const serviceSubnet = '10.96.0.0/16';
 export const apiServiceAddress = '10.96.0.1';

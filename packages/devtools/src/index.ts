@@ -1,7 +1,6 @@
-export { buildOperator, buildPlugin, buildProgram, bundle, vendorLibraryChart } from './build.ts';
+export { buildPlugin, buildProgram, bundle, vendorLibraryChart } from './build.ts';
 export type { ChartDefinition } from './chart-definition.ts';
-export { chartFiles, toYaml } from './chart-files.ts';
+export { chartFiles } from './chart-files.ts';
 export { writeDist } from './dist.ts';
 export { filesUnder } from './files.ts';
-export { loadCharts, staleFiles } from './generate.ts';
 export { chartFolder, operatorsWith, ROOT, VERSION } from './workspace.ts';

@@ -110,9 +110,3 @@ export function subBlock(cidr: Cidr, prefixLength: number, index: bigint | numbe
   const first = cidr.first + (BigInt(index) << BigInt(BITS[cidr.family] - prefixLength));
   return E.right(new Cidr(new Address(cidr.family, first), prefixLength));
 }
-
-/** The index that `subBlock` takes to give `block`, or undefined when `block` is not inside `cidr`. */
-export function subBlockIndex(cidr: Cidr, block: Cidr): bigint | undefined {
-  const inside = cidr.family === block.family && cidr.first <= block.first && block.last <= cidr.last;
-  return inside ? (block.first - cidr.first) >> BigInt(BITS[cidr.family] - block.prefixLength) : undefined;
-}

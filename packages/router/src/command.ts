@@ -44,7 +44,7 @@ export async function output(run: Run, command: readonly string[], options?: { i
     : E.left(`${command.join(' ')}: ${oneLine(stderr) || oneLine(stdout) || `exit code ${code}`}`);
 }
 
-export function decodeJson<A>(source: string, text: string, codec: t.Decoder<unknown, A>): E.Either<string, A> {
+function decodeOutput<A>(source: string, text: string, codec: t.Decoder<unknown, A>): E.Either<string, A> {
   const json = E.tryCatch(
     (): unknown => JSON.parse(text),
     () => `${source} did not print JSON: ${oneLine(text.slice(0, 200))}`,
@@ -55,5 +55,5 @@ export function decodeJson<A>(source: string, text: string, codec: t.Decoder<unk
 }
 
 export async function jsonOutput<A>(run: Run, command: readonly string[], codec: t.Decoder<unknown, A>): Answer<A> {
-  return E.flatMap(await output(run, command), (text) => decodeJson(command.join(' '), text, codec));
+  return E.flatMap(await output(run, command), (text) => decodeOutput(command.join(' '), text, codec));
 }

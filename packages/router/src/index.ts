@@ -1,6 +1,6 @@
 export * from './command.ts';
 export * from './files.ts';
-export { describeStatements, difference, redact, type Difference, type Statement } from './frr/config.ts';
+export type { Statement } from './frr/config.ts';
 export * from './frr/reload.ts';
 export * from './frr/route-targets.ts';
 export * from './frr/state.ts';

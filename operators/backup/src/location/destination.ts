@@ -8,7 +8,7 @@ import type { StoreSettings } from '../format/protocol.ts';
 
 type Spec = BackupStorageLocation['spec'];
 
-export const DEFAULT_REGION = 'us-east-1';
+const DEFAULT_REGION = 'us-east-1';
 /** With a manifest, it must fit the ConfigMap of a Job's task. Debian's whole bundle takes 220 KiB. */
 const MAX_BUNDLE_BYTES = 240 * 1024;
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g;

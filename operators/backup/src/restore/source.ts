@@ -9,7 +9,7 @@ export type ImportMethod = NonNullable<NonNullable<VMRestore['status']>['importM
 const MAX_PRESIGNED_SECONDS = 7 * 24 * 3600;
 
 /** CDI has no setting for it, and takes it from the host. */
-export function regionThatCdiSigns(host: string): string {
+function regionThatCdiSigns(host: string): string {
   return /s3\.(.+)\.amazonaws\.com/.exec(host)?.[1] ?? host.split('.')[0] ?? '';
 }
 

@@ -8,7 +8,7 @@ import { fabricList, speakerList, type PrefixList } from './prefix-list.ts';
 import { announcesOnUplink, type Evpn, type Replica, type Tenant } from './replica.ts';
 
 /** A speaker that announces more is disconnected for a minute. */
-export const MAX_PREFIXES_PER_SPEAKER = 256;
+const MAX_PREFIXES_PER_SPEAKER = 256;
 
 const SHARED_SPEAKER_LIST = 'METALLB-IN';
 

@@ -13,7 +13,7 @@ import { addressOf, cidrOf, PrefixSet } from '../shared/prefixes.ts';
 import { ownAddresses, type Replica, type Tenant } from './replica.ts';
 
 /** The owner of what belongs to no VPC. No VPC can have this name. */
-export const ROUTER = '(router)';
+const ROUTER = '(router)';
 /** Sends a packet to the pod's main table, whatever its VRF. */
 export const MAIN_MARK = 1;
 

@@ -21,7 +21,7 @@ export interface Surroundings {
   readonly access: Access;
 }
 
-export interface Fabric {
+interface Fabric {
   readonly nic: InterfaceName;
   readonly asn: number;
   readonly peers: readonly ResolvedPeer[];
@@ -38,7 +38,7 @@ export interface Evpn {
   readonly exports: readonly string[];
 }
 
-export interface Snat {
+interface Snat {
   readonly nic: InterfaceName;
   /** Absent means the interface's own. */
   readonly address: ip.Address | undefined;

@@ -4,7 +4,7 @@ import type { VpcRoutes } from '@keelson/api/edge-router';
 import type { PolicyRoute, StaticRoute, Vpc } from '@keelson/api/kube-ovn';
 
 /** A Vpc's entries have no field for an owner, so this lists ours. It is written together with them. */
-export const OWNED_ANNOTATION = 'edge-router.keelson.dev/owned';
+const OWNED_ANNOTATION = 'edge-router.keelson.dev/owned';
 
 const keys = s.array(s.string()).default([]);
 const owned = s.object({ routers: keys, policyRoutes: keys, staticRoutes: keys, bfdPort: s.boolean().default(false) });

@@ -20,7 +20,7 @@ import { render } from '../shared/render.ts';
 import { ipv4Address, ipv4Cidr, LOGICAL_SWITCH } from '../shared/subnets.ts';
 
 /** Each replica's configuration, by its key in the ConfigMap. */
-export function reflectorConfigs({ asn, ips, peerListenRanges }: EVPNRouteReflector['spec']): Record<string, string> {
+function reflectorConfigs({ asn, ips, peerListenRanges }: EVPNRouteReflector['spec']): Record<string, string> {
   const ranges = outermost(cidrsOf(peerListenRanges));
   return Object.fromEntries(
     ips.map((routerId, ordinal) => [

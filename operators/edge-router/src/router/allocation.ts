@@ -6,7 +6,7 @@ import { FIRST_VPC_NIC } from '../shared/pod-layout.ts';
 import { PrefixSet } from '../shared/prefixes.ts';
 
 /** More would not fit in the router's status. */
-export const MAX_ATTACHED_VPCS = 512;
+const MAX_ATTACHED_VPCS = 512;
 export const POOL_EXHAUSTED = 'TransitPoolExhausted';
 
 /** What a VPC is given once, and keeps for as long as it is attached. */
@@ -42,7 +42,7 @@ export interface Supply<C> {
 /** The network, the gateway and the broadcast address. */
 const RESERVED_ADDRESSES = 3;
 
-export const prefixLengthFor = (replicas: number): number => 32 - Math.ceil(Math.log2(replicas + RESERVED_ADDRESSES));
+const prefixLengthFor = (replicas: number): number => 32 - Math.ceil(Math.log2(replicas + RESERVED_ADDRESSES));
 export const capacityOf = (block: ip.Cidr): number => Number(ip.size(block)) - RESERVED_ADDRESSES;
 export const gatewayOf = (block: ip.Cidr): ip.Address => ip.orThrow(ip.nth(block, 1));
 export const replicaAddresses = (block: ip.Cidr, replicas: number): ip.Address[] =>

@@ -30,13 +30,13 @@ export function isDatapathNameFree(reader: Reader, name: string, kind: 'Vpc' | '
  * Kube-OVN names the two ports of a link by joining the names of its ends, and those names are global.
  * `a` + `b-c` and `a-b` + `c` would be one port, which the later link takes over.
  */
-export const portsBetween = (one: string, other: string): string[] => [`${one}-${other}`, `${other}-${one}`];
+const portsBetween = (one: string, other: string): string[] => [`${one}-${other}`, `${other}-${one}`];
 
 export const portPools = (one: string, other: string): string[] =>
   portsBetween(one, other).map((port) => `port ${port}`);
 
 /** The peers and external networks that a Vpc is linked to. */
-export function linksOf({ spec }: kubeOvn.Vpc): string[] {
+function linksOf({ spec }: kubeOvn.Vpc): string[] {
   return [
     ...(spec.vpcPeerings ?? []).flatMap(({ remoteVpc }) => remoteVpc ?? []),
     ...(spec.extraExternalSubnets ?? []),

@@ -7,7 +7,7 @@ import { field, type Checked } from './problem.ts';
 import { nodeAddress, ordinary } from './underlay.ts';
 
 /** The two ends of a veth pair, in one family. */
-export interface VethAddresses {
+interface VethAddresses {
   readonly router: ip.InterfaceAddress;
   readonly host: ip.InterfaceAddress;
 }

@@ -28,7 +28,7 @@ export interface Routed extends Tunnel {
   readonly exports: readonly RouteTarget[];
 }
 
-export interface HostBridge {
+interface HostBridge {
   readonly type: 'linux' | 'ovs';
   readonly name: InterfaceName;
   /** Whether we make it, and remove it. */

@@ -1,5 +1,16 @@
 import { Certificate } from '@keelson/api/cert-manager';
-import * as core from '@keelson/api/core';
+import {
+  ConfigMap,
+  CronJob,
+  Deployment,
+  Job,
+  PersistentVolumeClaim,
+  Pod,
+  PodDisruptionBudget,
+  Secret,
+  Service,
+  StatefulSet,
+} from '@keelson/api/core';
 import { OVNCentral, OVNRestore } from '@keelson/api/ovn';
 import { VerticalPodAutoscaler } from '@keelson/api/vpa';
 import {
@@ -43,20 +54,20 @@ const POLL_MS = { settled: 15_000, unsettled: 4000, creating: 1000 };
 export function centralController(settings: Settings): Controller {
   return controller(OVNCentral, {
     owns: [
-      child(core.Secret, { lifetime: 'owner' }),
+      child(Secret, { lifetime: 'owner' }),
       Certificate,
-      core.ConfigMap,
-      child(core.PersistentVolumeClaim, { lifetime: 'owner' }),
-      core.Service,
-      core.PodDisruptionBudget,
-      core.StatefulSet,
-      core.Deployment,
-      core.CronJob,
-      core.Job,
+      ConfigMap,
+      child(PersistentVolumeClaim, { lifetime: 'owner' }),
+      Service,
+      PodDisruptionBudget,
+      StatefulSet,
+      Deployment,
+      CronJob,
+      Job,
       VerticalPodAutoscaler,
     ],
     reads: [namedSecrets, ourPods, labelledJobs, OVNRestore],
-    uses: [may(['get'], core.Pod, { subresource: 'log' }), may(['delete'], core.Pod)],
+    uses: [may(['get'], Pod, { subresource: 'log' }), may(['delete'], Pod)],
     gates: [
       ...['TLS', 'Northbound', 'Southbound', 'Endpoints', 'Northd', 'Relay', 'Backup', 'VPA'].map(
         (step) => `${step}Ready`,

@@ -10,7 +10,7 @@ import { capacityFor, configHashOf, systemIdOf } from './node-settings.ts';
 
 export const CLAIM_LABEL = `${ANNOTATION_PREFIX}/chassis`;
 const LEAVING = 'Leaving.';
-export const KUBE_OVN_ANNOTATIONS = ['ovn.kubernetes.io/chassis', 'ovn.kubernetes.io/allocated'];
+const KUBE_OVN_ANNOTATIONS = ['ovn.kubernetes.io/chassis', 'ovn.kubernetes.io/allocated'];
 
 export function claimOf({ metadata }: OVNChassis): string {
   const readable = `${metadata.namespace}_${metadata.name}`;

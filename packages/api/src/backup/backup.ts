@@ -25,7 +25,6 @@ const backupObject = s.object({
   rawSizeBytes: byteCount.optional().doc('The size of the disk.').extension(),
   sha256: sha256.optional().doc('The SHA-256 of the disk.').extension(),
 });
-export type BackupObject = TypeOf<typeof backupObject>;
 
 export const VMBackup = defineKind({
   ...VIRTUALIZATION,

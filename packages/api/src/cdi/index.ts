@@ -10,7 +10,7 @@ export const BIND_IMMEDIATELY_ANNOTATION = 'cdi.kubevirt.io/storage.bind.immedia
 /** The keys that CDI reads from the Secret of an `s3`, `http` or `registry` source. */
 export const CDI_SECRET_KEYS = ['accessKeyId', 'secretKey'] as const;
 
-export const dataVolumeSource = s.object({
+const dataVolumeSource = s.object({
   http: s
     .object({
       url: s.string(),
@@ -36,7 +36,6 @@ export const claimSpec = s.object({
   storageClassName: text,
   resources: s.object({ requests: s.map(s.quantity()).optional() }).optional(),
 });
-export type ClaimSpec = TypeOf<typeof claimSpec>;
 
 export const DataVolume = neighbourKind({
   group: 'cdi.kubevirt.io',

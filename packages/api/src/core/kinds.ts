@@ -12,8 +12,6 @@ export const Namespace = clusterKind<k8s.V1Namespace>('v1', 'Namespace', 'namesp
 export type Namespace = ObjectOf<typeof Namespace>;
 export const Node = clusterKind<k8s.V1Node>('v1', 'Node', 'nodes');
 export type Node = ObjectOf<typeof Node>;
-export const PersistentVolume = clusterKind<k8s.V1PersistentVolume>('v1', 'PersistentVolume', 'persistentvolumes');
-export type PersistentVolume = ObjectOf<typeof PersistentVolume>;
 export const PersistentVolumeClaim = namespacedKind<k8s.V1PersistentVolumeClaim>(
   'v1',
   'PersistentVolumeClaim',
@@ -31,12 +29,6 @@ export type Service = ObjectOf<typeof Service>;
 export const ServiceAccount = namespacedKind<k8s.V1ServiceAccount>('v1', 'ServiceAccount', 'serviceaccounts');
 export type ServiceAccount = ObjectOf<typeof ServiceAccount>;
 
-export const ControllerRevision = namespacedKind<k8s.V1ControllerRevision>(
-  'apps/v1',
-  'ControllerRevision',
-  'controllerrevisions',
-);
-export type ControllerRevision = ObjectOf<typeof ControllerRevision>;
 export const DaemonSet = namespacedKind<k8s.V1DaemonSet>('apps/v1', 'DaemonSet', 'daemonsets');
 export type DaemonSet = ObjectOf<typeof DaemonSet>;
 export const Deployment = namespacedKind<k8s.V1Deployment>('apps/v1', 'Deployment', 'deployments');
@@ -68,25 +60,12 @@ export const EndpointSlice = namespacedKind<k8s.V1EndpointSlice>(
 );
 export type EndpointSlice = ObjectOf<typeof EndpointSlice>;
 
-export const NetworkPolicy = namespacedKind<k8s.V1NetworkPolicy>(
-  'networking.k8s.io/v1',
-  'NetworkPolicy',
-  'networkpolicies',
-);
-export type NetworkPolicy = ObjectOf<typeof NetworkPolicy>;
-
 export const ClusterRole = clusterKind<k8s.V1ClusterRole>(
   'rbac.authorization.k8s.io/v1',
   'ClusterRole',
   'clusterroles',
 );
 export type ClusterRole = ObjectOf<typeof ClusterRole>;
-export const ClusterRoleBinding = clusterKind<k8s.V1ClusterRoleBinding>(
-  'rbac.authorization.k8s.io/v1',
-  'ClusterRoleBinding',
-  'clusterrolebindings',
-);
-export type ClusterRoleBinding = ObjectOf<typeof ClusterRoleBinding>;
 export const Role = namespacedKind<k8s.V1Role>('rbac.authorization.k8s.io/v1', 'Role', 'roles');
 export type Role = ObjectOf<typeof Role>;
 export const RoleBinding = namespacedKind<k8s.V1RoleBinding>(
@@ -113,9 +92,6 @@ export const SubjectAccessReview = clusterKind<k8s.V1SubjectAccessReview>(
 );
 export type SubjectAccessReview = ObjectOf<typeof SubjectAccessReview>;
 
-export const TokenReview = clusterKind<k8s.V1TokenReview>('authentication.k8s.io/v1', 'TokenReview', 'tokenreviews');
-export type TokenReview = ObjectOf<typeof TokenReview>;
-
 export const CustomResourceDefinition = clusterKind<k8s.V1CustomResourceDefinition>(
   'apiextensions.k8s.io/v1',
   'CustomResourceDefinition',
@@ -123,24 +99,6 @@ export const CustomResourceDefinition = clusterKind<k8s.V1CustomResourceDefiniti
 );
 export type CustomResourceDefinition = ObjectOf<typeof CustomResourceDefinition>;
 
-export const MutatingWebhookConfiguration = clusterKind<k8s.V1MutatingWebhookConfiguration>(
-  'admissionregistration.k8s.io/v1',
-  'MutatingWebhookConfiguration',
-  'mutatingwebhookconfigurations',
-);
-export type MutatingWebhookConfiguration = ObjectOf<typeof MutatingWebhookConfiguration>;
-export const ValidatingAdmissionPolicy = clusterKind<k8s.V1ValidatingAdmissionPolicy>(
-  'admissionregistration.k8s.io/v1',
-  'ValidatingAdmissionPolicy',
-  'validatingadmissionpolicies',
-);
-export type ValidatingAdmissionPolicy = ObjectOf<typeof ValidatingAdmissionPolicy>;
-export const ValidatingAdmissionPolicyBinding = clusterKind<k8s.V1ValidatingAdmissionPolicyBinding>(
-  'admissionregistration.k8s.io/v1',
-  'ValidatingAdmissionPolicyBinding',
-  'validatingadmissionpolicybindings',
-);
-export type ValidatingAdmissionPolicyBinding = ObjectOf<typeof ValidatingAdmissionPolicyBinding>;
 export const ValidatingWebhookConfiguration = clusterKind<k8s.V1ValidatingWebhookConfiguration>(
   'admissionregistration.k8s.io/v1',
   'ValidatingWebhookConfiguration',

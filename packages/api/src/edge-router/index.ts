@@ -7,5 +7,5 @@ export { replicasOf, type ListedVpc, type RouterSpec } from './router-spec.ts';
 export type { BgpSession, LearnedRoute, PeerRouter, ReplicaReport, SkippedVpc } from './router-status.ts';
 export * from './router.ts';
 export type { Routing } from './routing.ts';
-export { MAX_PEERS, MAX_PREFIXES, MAX_REPLICAS, MAX_VPCS, type AcceptPrefix, type BgpPeer } from './shared.ts';
+export { MAX_PEERS, MAX_PREFIXES, MAX_REPLICAS, type AcceptPrefix, type BgpPeer } from './shared.ts';
 export { consentsToRouter, type VpcRoutes } from './vpc-routes.ts';

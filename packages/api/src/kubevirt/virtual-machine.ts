@@ -18,7 +18,7 @@ const cloudInit = s
 const secretSource = s.object({ source: s.object({ secret: s.object({ secretName: s.string() }).optional() }) });
 const claim = s.object({ claimName: s.string(), hotpluggable: flag, readOnly: flag }).optional();
 
-export const vmVolume = s.object({
+const vmVolume = s.object({
   name: s.string(),
   dataVolume: s.object({ name: s.string(), hotpluggable: flag }).optional(),
   persistentVolumeClaim: claim,
@@ -34,7 +34,7 @@ export const vmVolume = s.object({
 });
 export type VmVolume = TypeOf<typeof vmVolume>;
 
-export const instanceSpec = s.object({
+const instanceSpec = s.object({
   hostname: text,
   domain: s
     .object({

@@ -1,5 +1,5 @@
 export type { Addressing } from './addressing.ts';
-export { EIp, externalNetworkType, type EIpOwner, type ExternalNetworkType } from './eip.ts';
+export { EIp, type EIpOwner, type ExternalNetworkType } from './eip.ts';
 export * from './elastic-ip.ts';
 export * from './fip.ts';
 export * from './labels.ts';

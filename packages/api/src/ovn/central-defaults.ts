@@ -3,7 +3,7 @@ import type { CentralSpec } from './central-spec.ts';
 // These are resolved when needed and never stored, so that an unset field follows the operator across upgrades.
 
 export const DEFAULT_BACKUP_SCHEDULE = '0 2 * * *';
-export const DEFAULT_RETENTION_DAYS = 14;
+const DEFAULT_RETENTION_DAYS = 14;
 export const DEFAULT_RELAY_NODE_PORT = 30661;
 export { DEFAULT_GRACE_SECONDS, DEFAULT_PRE_STOP_SECONDS } from './shared.ts';
 

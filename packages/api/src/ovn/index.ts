@@ -3,4 +3,4 @@ export * from './central-defaults.ts';
 export * from './chassis.ts';
 export * from './restore.ts';
 export { checkTargetCluster } from './shared.ts';
-export type { DeploymentSpec, ImageSpec, JobSpec, Placement, S3Spec, VerticalAutoscaling } from './shared.ts';
+export type { DeploymentSpec, ImageSpec, Placement, S3Spec, VerticalAutoscaling } from './shared.ts';

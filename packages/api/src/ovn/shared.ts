@@ -140,7 +140,6 @@ export const jobResources = resourceRequirements
   .doc('Where unnamed: requests of 70m CPU and 256Mi of memory, and no limit.');
 
 export const job = s.object({ resources: jobResources, priorityClassName, ...placement });
-export type JobSpec = TypeOf<typeof job>;
 
 export const s3 = s.object({
   bucket: s

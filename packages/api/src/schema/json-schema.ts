@@ -2,7 +2,6 @@
 export interface Rule {
   readonly rule: string;
   readonly message: string;
-  readonly messageExpression?: string;
   /** The field that the refusal names, relative to the value that carries the rule: `.replicas`. */
   readonly fieldPath?: string;
   readonly optionalOldSelf?: boolean;

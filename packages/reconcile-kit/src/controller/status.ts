@@ -14,7 +14,7 @@ export interface Explanation {
 
 type Json = Readonly<Record<string, unknown>>;
 
-export function statusOf(object: KubeObject): Json {
+function statusOf(object: KubeObject): Json {
   return 'status' in object && isRecord(object.status) ? object.status : {};
 }
 
