@@ -15,8 +15,9 @@ ORDINAL=${POD_NAME##*-}
 DOMAIN=${BASH_REMATCH[1]}
 
 # OVS keeps a name, or its absence, for the 30 seconds that cluster DNS allows. Restarted peers are found sooner.
+# An answer must still outlast the 8 seconds between attempts to connect: one attempt asks, and only the next can use it.
 export OVS_UNBOUND_CONF=/run/ovn/unbound.conf
-printf 'server:\n  cache-max-ttl: 2\n  cache-max-negative-ttl: 1\n' >"$OVS_UNBOUND_CONF"
+printf 'server:\n  cache-min-ttl: 10\n  cache-max-ttl: 10\n  cache-max-negative-ttl: 1\n' >"$OVS_UNBOUND_CONF"
 
 peers() {
   local ordinal
