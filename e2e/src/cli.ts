@@ -4,7 +4,8 @@ import { constants } from 'node:os';
 import { Command, Option } from 'commander';
 import { buildImages } from './images/build.ts';
 import { defaultEngine, loadImages } from './images/load.ts';
-import { imageNames, imageRef } from './images/recipe.ts';
+import { shippedImages } from './images/of-charts.ts';
+import { imageRef } from './images/recipe.ts';
 import { projectVersion } from './paths.ts';
 import { stopKeptKind } from './providers/kind.ts';
 import { stopKeptLab } from './providers/lab.ts';
@@ -48,13 +49,13 @@ onCluster('down').action(({ cluster }: ClusterOptions) => (cluster === 'kind' ? 
 
 program
   .command('images')
-  .argument('[names...]', 'the images to build; all by default')
+  .argument('[names...]', 'the images to build; by default, those that the charts run')
   .option('--registry <registry>', 'the registry in their names', 'localhost')
   .option('--tag <tag>', 'their tag', projectVersion())
   .option('--push', 'push them as well', false)
   .action(async (names: string[], { registry, tag, push }: { registry: string; tag: string; push: boolean }) => {
     const engine = await defaultEngine();
-    for (const image of await buildImages(engine, names.length > 0 ? names : imageNames())) {
+    for (const image of await buildImages(engine, names.length > 0 ? names : await shippedImages())) {
       const ref = imageRef(image.name, tag, registry.replace(/\/+$/, ''));
       await engine.tag(image.ref, ref);
       if (push) await timed(`Pushing ${ref}`, () => engine.push(ref));

@@ -1,12 +1,14 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { globSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { OPERATORS, OUR_KINDS } from '@keelson/api/catalogue';
 import { Pod } from '@keelson/api/core';
 import { Project } from '@keelson/api/iam';
-import { operatorsWith, VERSION, writeDist } from '@keelson/devtools';
+import { operatorsWith, ROOT, VERSION, writeDist } from '@keelson/devtools';
 import { ControlPlane, eventually, run, waitForReady, type RunningOperator } from '@keelson/testing';
+import { imagesOfChart } from '../src/images/of-charts.ts';
+import { imageRef } from '../src/images/recipe.ts';
 import { Platform } from './install/platform.ts';
 
 // What `make dist` writes, used from a folder outside the checkout, on control planes of this suite's own.
@@ -47,11 +49,19 @@ test('the plain CRDs apply, and kubectl finds the plugin that npm installs from 
   }
 });
 
-test.each(NAMES)('one value points every image of %s at a registry', async (name) => {
+test.each(NAMES)('one value points every image of %s at what make push puts in a registry', async (name) => {
   const rendered = await run('helm', ['template', chartOf(name), '--set=image.registry=registry.example.com/team']);
   const images = [...rendered.matchAll(/^ +(?:image: |- "--[\w-]*image=)"?([^"\s]+)/gm)].map(([, image]) => image);
-  expect(images).toContain(`registry.example.com/team/keelson-${name}-operator:${VERSION}`);
-  expect(images.filter((image) => !image.startsWith('registry.example.com/team/keelson-'))).toEqual([]);
+  const pushed = (await imagesOfChart(name)).map((image) => imageRef(image, VERSION, 'registry.example.com/team'));
+  expect(new Set(images)).toEqual(new Set(pushed));
+});
+
+test("the docs' helm commands render each packaged chart from the user's registry", async () => {
+  const pages = globSync(join(ROOT, 'docs/*.md')).map((page) => readFileSync(page, 'utf8'));
+  const commands = pages.flatMap((page) => page.match(/^helm install (.*\\\n)*.*/gm) ?? []);
+  const script = ['cd "$0"', ...commands.map((command) => command.replace('install', 'template'))].join('\n');
+  const rendered = await run('bash', ['-ec', script, outside], { env: { REGISTRY: 'registry.example.com/docs' } });
+  for (const name of NAMES) expect(rendered).toContain(`registry.example.com/docs/keelson-${name}-operator:`);
 });
 
 describe.each(['helm', 'helm3'])('with %s', (program) => {

@@ -32,7 +32,7 @@ const pingAcross = async () =>
 const vtysh = async (node, command) =>
   cluster.exec(await podOn(node), ['vtysh', '-c', command], { namespace, container: 'frr' });
 
-beforeAll(() => cluster.installChart('node-status', { images: ['node-router'], values: { replicas: 1 } }));
+beforeAll(() => cluster.installChart('node-status', { values: { replicas: 1 } }));
 
 test('every node gets a status that is Ready', async () => {
   const names = (await client.list(Node))

@@ -20,8 +20,7 @@ const installation =
   (operator: string): Work<Release> =>
   async (stage) => {
     await stage.once(setScene);
-    const images = operator === 'node-status' ? ['node-router'] : [];
-    return stage.cluster.installChart(operator, { images, values: { replicas: 1 } });
+    return stage.cluster.installChart(operator, { values: { replicas: 1 } });
   };
 
 const installations = new Map(operators.map((operator) => [operator, installation(operator)]));

@@ -3,12 +3,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Kind } from '@keelson/api';
 import { Namespace, ServiceAccount } from '@keelson/api/core';
-import type { ChartDefinition } from '@keelson/devtools';
 import { Client, kubeconfigFile, Transport, type Operator } from '@keelson/reconcile-kit';
 import { runStandIn } from '@keelson/testing';
 import type { LoadedImages } from '../images/load.ts';
+import { imagesOfChart } from '../images/of-charts.ts';
 import { imageRef } from '../images/recipe.ts';
-import { chartPath, cliPath, repoRoot } from '../paths.ts';
+import { chartPath, cliPath } from '../paths.ts';
 import { currentSession, type ProviderName, type Session } from '../providers/target.ts';
 import { withScratchDir } from '../system/files.ts';
 import { acquireLock } from '../system/lock.ts';
@@ -21,8 +21,6 @@ import { installMissingKinds } from './neighbours.ts';
 import { deleteNamespaces, helm, releaseLabel, sessionLabel, sweep, uninstall } from './sweep.ts';
 
 export interface ChartOptions {
-  /** Images besides the operator's and those that its chart.ts names. All get the tag in the value `image.tag`. */
-  readonly images?: readonly string[];
   readonly values?: Readonly<Record<string, unknown>>;
 }
 
@@ -47,11 +45,6 @@ const describeUnmet = (conditions: readonly Condition[]): string =>
     .filter(({ status }) => status !== 'True')
     .map(({ type, status, reason = '', message = '' }) => `${type}=${status} ${reason} ${message}`)
     .join('\n');
-
-const imagesOfChart = async (operator: string): Promise<string[]> => {
-  const { chart } = (await import(join(repoRoot, 'operators', operator, 'src/chart.ts'))) as { chart: ChartDefinition };
-  return Object.values(chart.images ?? {});
-};
 
 /** What suites and the demo do to a cluster, on any provider. */
 export class Cluster extends Kubectl {
@@ -130,9 +123,9 @@ export class Cluster extends Kubectl {
   }
 
   /** Installs or upgrades deploy/charts/keelson-`operator` from this checkout, and waits for its pods. */
-  async installChart(operator: string, { images = [], values = {} }: ChartOptions = {}): Promise<Release> {
+  async installChart(operator: string, { values = {} }: ChartOptions = {}): Promise<Release> {
     const name = `keelson-${operator}`;
-    const loaded = await this.#loadImages([`${operator}-operator`, ...(await imagesOfChart(operator)), ...images]);
+    const loaded = await this.#loadImages(await imagesOfChart(operator));
     await this.#lockChart(name);
     await this.claimNamespace(name, { [releaseLabel]: name });
     const image = { ...loaded, pullPolicy: 'IfNotPresent', ...(values.image as object | undefined) };

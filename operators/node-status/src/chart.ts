@@ -30,5 +30,6 @@ export const chart: ChartDefinition = {
   operator,
   kinds: [Underlay, L3VNI, L2VNI, L3Passthrough, RouterNodeConfigurationStatus],
   programs: { agent },
+  templateImages: ['node-router'],
   values: { router: router.default({}).doc('The DaemonSet that runs FRR and the agent.') },
 };

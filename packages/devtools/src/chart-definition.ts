@@ -8,6 +8,8 @@ export interface ChartDefinition {
   readonly kinds: readonly Kind[];
   /** Settings that name one of our images. `{ routerImage: 'router' }` makes it `<registry>/keelson-router:<tag>` unless set. */
   readonly images?: Readonly<Record<string, string>>;
+  /** Our images that the chart's own templates name. */
+  readonly templateImages?: readonly string[];
   /** A setting that follows `image.pullPolicy` unless set. */
   readonly pullPolicySetting?: string;
   /** Values that only the chart's own templates read. */
