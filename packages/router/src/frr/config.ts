@@ -59,7 +59,8 @@ function absentFrom(others: readonly Statement[], all: readonly Statement[]): St
   return all.filter((statement) => !known.has(identity(statement)));
 }
 
-export const redact = (text: string): string => text.replaceAll(/\b(password)[ \t]+\S+/g, `$1 ${REDACTED}`);
+/** The word comes twice when a neighbour's interface is called so. */
+export const redact = (text: string): string => text.replaceAll(/\b((?:password[ \t]+)+)\S+/g, `$1${REDACTED}`);
 
 /** Ignores order, layout and default values. Passwords are compared, and redacted in the result. */
 export function difference(wanted: string, running: string): Difference {
