@@ -15,12 +15,25 @@ const MACROS: ReadonlyMap<string, string> = new Map([
   ['@annually', '0 0 1 1 *'],
 ]);
 
+const COLUMNS = ['minute', 'hour', 'dayOfMonth', 'month', 'dayOfWeek'] as const;
+
 function fieldsOf(schedule: string): string[] {
   return (MACROS.get(schedule.trim()) ?? schedule).split(/\s+/).filter(Boolean);
 }
 
+/** crontab takes a list that names a value twice, such as `1-5,3`, and the parser does not. */
+function withoutOverlap(field: string, index: number): string {
+  const [column, items] = [COLUMNS[index], field.split(',')];
+  if (!column || items.length === 1 || items.includes('') || field.includes('#')) return field;
+  const values = items.flatMap((item) => {
+    const alone = COLUMNS.map((each) => (each === column ? item : '*')).join(' ');
+    return CronExpressionParser.parse(alone).fields[column].values.map(String);
+  });
+  return [...new Set(values.map((value) => (column === 'dayOfWeek' && value === '7' ? '0' : value)))].join();
+}
+
 function parse({ schedule, timeZone }: Timetable, currentDate: Date): ReturnType<typeof CronExpressionParser.parse> {
-  return CronExpressionParser.parse(fieldsOf(schedule).join(' '), { currentDate, tz: timeZone });
+  return CronExpressionParser.parse(fieldsOf(schedule).map(withoutOverlap).join(' '), { currentDate, tz: timeZone });
 }
 
 /** The first run strictly after `time`. */
