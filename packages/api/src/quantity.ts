@@ -19,9 +19,10 @@ const FACTORS: Readonly<Record<string, number>> = {
 /** The value of a Kubernetes quantity, or undefined for other text. */
 export function parseQuantity(quantity: string | number): number | undefined {
   if (typeof quantity === 'number') return quantity;
-  const match = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)([KMGTPE]i|[numkMGTPE])?$/.exec(quantity);
+  const match = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:([KMGTPE]i|[numkMGTPE])|[eE][+-]?\d+)?$/.exec(quantity);
   if (!match) return undefined;
-  const value = Number(match[1]) * (FACTORS[match[2] ?? ''] ?? 1);
+  const [, digits, suffix] = match;
+  const value = suffix ? Number(digits) * (FACTORS[suffix] ?? 1) : Number(quantity);
   // 700 * 0.001 is not the same double as 0.7.
   return Number.isInteger(value) ? value : Number(value.toPrecision(15));
 }

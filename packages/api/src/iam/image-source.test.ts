@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import * as fc from 'fast-check';
 import * as E from 'fp-ts/lib/Either.js';
 import { imageSourceOf } from './image-source.ts';
 
@@ -47,4 +48,21 @@ test("a claim is in the Image's namespace unless it names another", () => {
   expect(imageSourceOf({ pvc: { name: 'a' } }, 'home')).toEqual(E.right({ pvc: { name: 'a', namespace: 'home' } }));
   const pvc = { name: 'a', namespace: 'catalogue' };
   expect(imageSourceOf({ pvc }, 'home')).toEqual(E.right({ pvc }));
+});
+
+test('a URL that was accepted is accepted again as it is, and no message quotes one', async () => {
+  const scheme = fc.constantFrom('https://', 'HTTP://', 'gs://', 'docker://', ' https://', '');
+  const host = fc.constantFrom('example.com', 'b.s3.eu-west-1.amazonaws.com', 'u:hunter2@h', '[::1]:5000', 'xn--', '');
+  const path = fc.string({
+    unit: fc.constantFrom('/a', '/', ':1', '..', ' ', '%', '?hunter2', '\\', '\n'),
+    maxLength: 4,
+  });
+  const types = fc.constantFrom('http', 'registry', 's3', 'gcs');
+  const property = fc.property(types, fc.tuple(scheme, host, path), (type, parts) => {
+    const read = (url) => imageSourceOf({ [type]: { url }, credentials: 'keys' }, 'home');
+    const source = read(parts.join(''));
+    if (E.isLeft(source)) expect(source.left.message).not.toContain('hunter2');
+    else expect(read(source.right[type].url)).toEqual(source);
+  });
+  await fc.assert(property, { seed: 9, numRuns: 1000 });
 });

@@ -27,8 +27,14 @@ export function string({ pattern, ...options }: StringOptions = {}): Schema<stri
     if (input.length < minLength)
       return minLength === 1 ? 'must not be empty' : `needs ${minLength} characters or more`;
     if (exceeds(input, maxLength)) return `may have at most ${maxLength} characters`;
-    return pattern && !pattern.test(input) ? `must match ${pattern.source}` : undefined;
+    return pattern && !pattern.test(input) ? mismatch(input, pattern) : undefined;
   });
+}
+
+function mismatch(text: string, pattern: RegExp): string {
+  const rule = `must match ${pattern.source}`;
+  if (pattern.test(text.trim())) return `${rule}; remove the spaces around it`;
+  return pattern.test(text.toLowerCase()) ? `${rule}; write it in lower case` : rule;
 }
 
 /** The API server counts code points, of which one may take two UTF-16 units. */
@@ -97,10 +103,12 @@ export function quantity(): Schema<number | string> {
   });
 }
 
+const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/i;
+
 /** An RFC 3339 time. It stays a string; `timestamp` writes one. */
 export function time(): Schema<string> {
   return scalar({ type: 'string', format: 'date-time' }, (input) =>
-    typeof input === 'string' && !Number.isNaN(Date.parse(input))
+    typeof input === 'string' && RFC_3339.test(input) && !Number.isNaN(Date.parse(input))
       ? undefined
       : 'must be a time such as 2026-01-31T09:00:00Z',
   );
