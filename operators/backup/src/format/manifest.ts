@@ -67,7 +67,8 @@ export function manifestText(draft: ManifestDraft, { completionTime, disks }: Up
 }
 
 export function parseManifest(text: string): E.Either<string, Manifest> {
-  const json = parseJson(text);
+  // An editor may have saved it with a byte order mark.
+  const json = parseJson(text.replace(/^\uFEFF/, ''));
   if (E.isLeft(json)) return json;
   const version = isRecord(json.right) ? json.right['formatVersion'] : undefined;
   if (typeof version === 'number' && version > FORMAT_VERSION)

@@ -1,5 +1,6 @@
 // As much of OVSDB's protocol (RFC 7047) as one transaction needs.
 import { connect, type Socket } from 'node:net';
+import type { Readable } from 'node:stream';
 import { connect as connectTls } from 'node:tls';
 import { messageOf } from '@keelson/reconcile-kit';
 import * as t from 'io-ts';
@@ -20,9 +21,9 @@ const message = t.partial({ method: t.string, id: t.unknown, params: t.unknown, 
 const failed = t.intersection([t.type({ error: t.string }), t.partial({ details: t.string })]);
 
 /** Messages follow each other with nothing between, so only their brackets show where one ends. */
-async function* messagesOf(socket: Socket): AsyncGenerator<unknown> {
+export async function* messagesOf(stream: Readable): AsyncGenerator<unknown> {
   let [pending, depth, inString, escaped] = ['', 0, false, false];
-  for await (const chunk of socket.setEncoding('utf8') as AsyncIterable<string>) {
+  for await (const chunk of stream.setEncoding('utf8') as AsyncIterable<string>) {
     let start = 0;
     for (let index = 0; index < chunk.length; index++) {
       const character = chunk[index];
