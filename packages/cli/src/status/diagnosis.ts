@@ -1,4 +1,4 @@
-import { Deployment } from '@keelson/api/core';
+import { Deployment, Node } from '@keelson/api/core';
 import type { Link, Relation, Vertex } from './explorer.ts';
 
 export interface Summary {
@@ -69,12 +69,13 @@ function causesOf(root: Vertex): Summary[] {
   return [...causes.values()];
 }
 
-/** An absent object or operator explains the most, and then something that holds a deletion up. */
+/** An absent object, operator or node explains the most, and then something that holds a deletion up. */
 function blame(links: readonly Link[]): readonly Link[] {
   const holders = links.filter(({ relation }) => relation === 'heldBy');
   const unwell = links.filter(({ relation, to }) => relation !== 'contains' && !to.health.healthy);
   const absent = unwell.filter(
-    ({ relation, to }) => relation === 'needs' && (to.health.state === 'NotFound' || to.kind === Deployment),
+    ({ relation, to }) =>
+      relation === 'needs' && (to.health.state === 'NotFound' || to.kind === Deployment || to.kind === Node),
   );
   return [absent, holders, unwell].find((group) => group.length > 0) ?? [];
 }

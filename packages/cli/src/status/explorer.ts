@@ -1,10 +1,12 @@
 import { isDeleting, type Kind } from '@keelson/api';
 import { operatorOf } from '@keelson/api/catalogue';
-import { Deployment, Event } from '@keelson/api/core';
+import { Deployment } from '@keelson/api/core';
 import type { Target } from '@keelson/reconcile-kit';
 import { idOf, type Inventory, type Item } from '../inventory.ts';
+import { withLatestEvent } from './events.ts';
 import { healthOf, type Health } from './health.ts';
-import { childrenOf, contentsOf, failingNodesOf, holdersOf } from './links.ts';
+import { childrenOf, contentsOf, holdersOf } from './links.ts';
+import { nodeRouterNeedsOf } from './node-routers.ts';
 import { deploymentOf, stateOf } from './operators.ts';
 import { referencesOf } from './references.ts';
 
@@ -47,9 +49,9 @@ export class Explorer {
     if (vertex.health.healthy) return vertex;
 
     if (!deleting) await this.#linkReferences(vertex, item);
-    await this.#link(vertex, 'needs', await failingNodesOf(inventory, item));
+    await this.#link(vertex, 'needs', await nodeRouterNeedsOf(inventory, item));
     if (vertex.health.unseen) await this.#linkOperator(vertex);
-    if (!item.kind.definition?.ours) await this.#addLatestWarning(vertex, item);
+    if (!item.kind.definition?.ours) vertex.health = await withLatestEvent(inventory, item, vertex.health);
     return vertex;
   }
 
@@ -62,8 +64,7 @@ export class Explorer {
   }
 
   async #linkReferences(vertex: Vertex, item: Item): Promise<void> {
-    for (const { kind, name } of referencesOf(item)) {
-      const target = { name, namespace: kind.namespaced ? vertex.namespace : undefined };
+    for (const { kind, ...target } of referencesOf(item)) {
       const found = await this.#inventory.find(kind, target);
       if (found === 'missing') this.#attach(vertex, 'needs', this.#gap(kind, target, 'create it, or correct the name'));
       else if (found !== 'forbidden' && !healthOf(found).healthy) await this.#link(vertex, 'needs', [found]);
@@ -103,22 +104,5 @@ export class Explorer {
     };
     this.#vertices.set(id, gap);
     return gap;
-  }
-
-  /** A quota, a missing storage class or a CNI error shows nowhere else. Events of cluster-scoped objects go to `default`. */
-  async #addLatestWarning(vertex: Vertex, { object }: Item): Promise<void> {
-    const events = await this.#inventory.decoded(Event, {
-      namespace: vertex.namespace ?? 'default',
-      fields: { type: 'Warning' },
-    });
-    const timeOf = (event: Event): string =>
-      event.series?.lastObservedTime ?? event.lastTimestamp ?? event.eventTime ?? '';
-    const latest = events
-      .filter(({ involvedObject, reason }) => involvedObject.uid === object.metadata.uid && reason !== 'BackOff')
-      .sort((left, right) => timeOf(left).localeCompare(timeOf(right)))
-      .at(-1)?.message;
-    const { message } = vertex.health;
-    if (latest && !message?.includes(latest))
-      vertex.health = { ...vertex.health, message: `${message ? `${message}; ` : ''}last warning: ${latest}` };
   }
 }

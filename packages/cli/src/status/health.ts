@@ -36,13 +36,25 @@ const anyStatus = s.object({
   standby: flag,
   active: flag,
   error: s.object({ message: text }).optional(),
+  failedResources: s.array(s.object({ kind: text, name: text, message: text })).default([]),
 });
 type AnyStatus = TypeOf<typeof anyStatus>;
 
-/** Conditions that tell of trouble on an object that is Ready, and the value with which they do. */
-const ALARMS: Readonly<Record<string, string>> = { Degraded: 'True', BackupsCurrent: 'False', Verified: 'False' };
+/** Conditions that tell of trouble whether or not the object is Ready, and the value with which they do. */
+const ALARMS: Readonly<Record<string, string>> = {
+  Degraded: 'True',
+  BackupsCurrent: 'False',
+  Verified: 'False',
+  QuorumAvailable: 'False',
+  ClusterIDsMatch: 'False',
+  ConfigValid: 'False',
+  VPCsAttached: 'False',
+  RoutersAccepted: 'False',
+};
 
-const OWN_FAULTS = ['InvalidSpec', NAME_TAKEN, KIND_NOT_INSTALLED];
+const REFUSED_BY_A_NODE = ['ValidationFailed', 'OverlayAttachmentFailed', 'FrrConfigurationFailed'];
+const OWN_FAULTS = ['InvalidSpec', NAME_TAKEN, KIND_NOT_INSTALLED, ...REFUSED_BY_A_NODE];
+const MOST_FAILURES_SHOWN = 3;
 
 export function healthOf(item: Item): Health {
   const { object, kind } = item;
@@ -54,17 +66,13 @@ export function healthOf(item: Item): Health {
 
 function statusOf(object: KubeObject): AnyStatus {
   const decoded = anyStatus.decode('status' in object && isRecord(object.status) ? object.status : {});
-  return E.isRight(decoded) ? decoded.right : { conditions: [] };
+  return E.isRight(decoded) ? decoded.right : { conditions: [], failedResources: [] };
 }
 
 const isPaused = ({ metadata }: KubeObject): boolean => metadata.annotations?.[PAUSE_ANNOTATION] === 'true';
 const PAUSED = `its operator leaves it alone until the annotation ${PAUSE_ANNOTATION} is removed`;
 
-function unwell({ reason, message }: AnyCondition): Health {
-  return { healthy: false, state: reason || 'NotReady', message: message || undefined };
-}
-
-function ownHealth(object: KubeObject, { conditions, phase }: AnyStatus): Health {
+function ownHealth(object: KubeObject, { conditions, phase, failedResources }: AnyStatus): Health {
   const ready = conditions.find(({ type }) => type === 'Ready');
   const { generation } = object.metadata;
   const current = ready && (ready.observedGeneration ?? generation) === generation;
@@ -74,10 +82,21 @@ function ownHealth(object: KubeObject, { conditions, phase }: AnyStatus): Health
     const message = `its operator has not seen ${ready ? 'the latest change' : 'it'} yet`;
     return { healthy: false, state: 'Pending', message, unseen: true };
   }
-  const atFault = phase === 'Failed' || OWN_FAULTS.includes(ready.reason ?? '');
-  if (ready.status !== 'True') return { ...unwell(ready), atFault };
-  const alarm = conditions.find(({ type = '', status }) => status !== undefined && ALARMS[type] === status);
-  return alarm ? unwell(alarm) : { healthy: true, state: 'Ready' };
+  const alarms = conditions.filter(({ type = '', status }) => status !== undefined && ALARMS[type] === status);
+  const [first, ...others] = ready.status === 'True' ? alarms : [ready, ...alarms];
+  if (!first) return { healthy: true, state: 'Ready' };
+  // A node's Ready condition only points at this list, which goes stale once its agent is silent.
+  const failures = ready.status === 'False' ? failedResources.slice(0, MOST_FAILURES_SHOWN) : [];
+  const said =
+    failures.length > 0
+      ? failures.map(({ kind, name, message }) => `${kind} ${name}: ${message}`)
+      : [first, ...others].flatMap(({ message }) => message || []);
+  return {
+    healthy: false,
+    state: first.reason || 'NotReady',
+    message: [...new Set(said)].join('; ') || undefined,
+    atFault: first === ready && (phase === 'Failed' || OWN_FAULTS.includes(ready.reason ?? '')),
+  };
 }
 
 function deleting({ kind, object }: Item, { conditions }: AnyStatus): Health {

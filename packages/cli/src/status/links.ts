@@ -7,7 +7,6 @@ import * as iam from '@keelson/api/iam';
 import * as kubeOvn from '@keelson/api/kube-ovn';
 import * as kubevirt from '@keelson/api/kubevirt';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
-import { RouterNodeConfigurationStatus } from '@keelson/api/node-status';
 import type { Scope } from '@keelson/reconcile-kit';
 import { narrow, type Inventory, type Item } from '../inventory.ts';
 import { referencesOf } from './references.ts';
@@ -124,16 +123,5 @@ async function podsIn(inventory: Inventory, subnet: string): Promise<Item[]> {
       const candidates = namespace ? await inventory.list(kind, { namespace }) : [];
       return candidates.find(({ object }) => object.metadata.name === podName) ?? { kind: kubeOvn.IP, object: address };
     }),
-  );
-}
-
-/** The nodes whose routers could not apply an Underlay, a VNI or a passthrough. */
-export async function failingNodesOf(inventory: Inventory, { kind, object }: Item): Promise<Item[]> {
-  if (kind.group !== RouterNodeConfigurationStatus.group) return [];
-  const { name, namespace } = object.metadata;
-  return (await inventory.list(RouterNodeConfigurationStatus)).filter((node) =>
-    narrow(RouterNodeConfigurationStatus, node)?.status?.failedResources?.some(
-      (failed) => failed.kind === kind.kind && failed.name === name && (failed.namespace ?? namespace) === namespace,
-    ),
   );
 }

@@ -1,19 +1,25 @@
 import { conditionOf, type Kind, type KubeObject } from '@keelson/api';
 import * as backup from '@keelson/api/backup';
+import { Certificate, ClusterIssuer, Issuer } from '@keelson/api/cert-manager';
 import * as core from '@keelson/api/core';
+import { AZEdgeRouter, EVPNPolicy } from '@keelson/api/edge-router';
 import * as iam from '@keelson/api/iam';
 import * as kubeOvn from '@keelson/api/kube-ovn';
+import { NetworkAttachmentDefinition, NETWORKS_ANNOTATION, parseNetworks } from '@keelson/api/multus';
 import * as network from '@keelson/api/network';
 import * as ovn from '@keelson/api/ovn';
+import * as E from 'fp-ts/lib/Either.js';
 import { narrow, type Item } from '../inventory.ts';
 
-/** An object that another cannot do without. It is in the same namespace, if it has one. */
+/** An object that another cannot do without. */
 export interface Reference {
   readonly kind: Kind;
   readonly name: string;
+  readonly namespace: string | undefined;
 }
 
-type Named = readonly [Kind, string | undefined];
+/** Without a namespace, it is in that of the object that names it. */
+type Named = readonly [kind: Kind, name: string | undefined, namespace?: string];
 
 function from<T extends KubeObject>(
   kind: Kind<T>,
@@ -60,11 +66,29 @@ const REFERENCES = new Map([
   from(ovn.OVNChassis, ({ spec }) => [[ovn.OVNCentral, spec.centralRef.name]]),
   from(ovn.OVNRestore, ({ spec }) => [[ovn.OVNCentral, spec.centralRef.name]]),
   from(iam.Project, ({ metadata }) => [[iam.Organization, metadata.namespace]]),
-  from(core.Pod, ({ spec }) =>
-    (spec?.volumes ?? []).map((volume) => [core.PersistentVolumeClaim, volume.persistentVolumeClaim?.claimName]),
+  from(EVPNPolicy, ({ spec }) =>
+    spec.targets.map(({ azEdgeRouterRef: { name, namespace } }) => [AZEdgeRouter, name, namespace]),
   ),
+  from(Certificate, ({ spec: { issuerRef } }) => {
+    const isExternal = (issuerRef.group || Issuer.group) !== Issuer.group;
+    return isExternal ? [] : [[issuerRef.kind === ClusterIssuer.kind ? ClusterIssuer : Issuer, issuerRef.name]];
+  }),
+  from(core.Pod, (pod) => [[core.Node, pod.spec?.nodeName], ...claimsOf(pod), ...attachmentsOf(pod)]),
 ]);
 
+function claimsOf({ spec }: core.Pod): Named[] {
+  return (spec?.volumes ?? []).map((volume) => [core.PersistentVolumeClaim, volume.persistentVolumeClaim?.claimName]);
+}
+
+function attachmentsOf({ metadata }: core.Pod): Named[] {
+  const networks = parseNetworks(metadata.annotations?.[NETWORKS_ANNOTATION] ?? '', metadata.namespace);
+  return E.isLeft(networks)
+    ? []
+    : networks.right.map(({ name, namespace }) => [NetworkAttachmentDefinition, name, namespace]);
+}
+
 export function referencesOf(item: Item): Reference[] {
-  return (REFERENCES.get(item.kind)?.(item) ?? []).flatMap(([kind, name]) => (name ? { kind, name } : []));
+  return (REFERENCES.get(item.kind)?.(item) ?? []).flatMap(([kind, name, namespace]) =>
+    name ? { kind, name, namespace: kind.namespaced ? namespace || item.object.metadata.namespace : undefined } : [],
+  );
 }

@@ -17,7 +17,15 @@ export function workloadHealth(item: Item): Health {
   if (daemons) return replicas(daemons.status?.numberReady ?? 0, daemons.status?.desiredNumberScheduled ?? 0);
   const claim = narrow(core.PersistentVolumeClaim, item);
   if (claim) return { healthy: claim.status?.phase === 'Bound', state: claim.status?.phase ?? 'Pending' };
-  return { healthy: true, state: 'Present' };
+  const node = narrow(core.Node, item);
+  return node ? nodeHealth(node) : { healthy: true, state: 'Present' };
+}
+
+function nodeHealth({ status }: core.Node): Health {
+  const ready = status?.conditions?.find(({ type }) => type === 'Ready');
+  return ready && ready.status !== 'True'
+    ? { healthy: false, state: 'NotReady', message: ready.message }
+    : { healthy: true, state: 'Ready' };
 }
 
 function replicas(ready: number, wanted: number, failure?: string): Health {
