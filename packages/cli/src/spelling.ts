@@ -1,6 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 
-const simplified = (word: string): string => word.toLowerCase().replace(/[-_\s\u200b]/g, '');
+const simplified = (word: string): string =>
+  word
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[-_\s\u200b]/g, '');
 const sortedLetters = (word: string): string => word.split('').sort().join('');
 
 /** The name that was most likely meant, if any is near: mistyped, in another case, or cut short. */

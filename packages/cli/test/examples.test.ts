@@ -1,6 +1,7 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { globSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { OUR_KINDS } from '@keelson/api/catalogue';
+import { ROOT } from '@keelson/devtools';
 import { messageOf } from '@keelson/reconcile-kit';
 import { ControlPlane, exampleFiles, examplesInDocs, upstreamManifests } from '@keelson/testing';
 import { certManagerKinds } from '@keelson/testing/cert-manager';
@@ -30,6 +31,16 @@ test("the API server and the operators' checks accept every example", async () =
   expect(examples.flatMap(({ source, text }) => examine(source, text).problems)).toEqual([]);
   const applied = await applyDry(examples.map(({ text }) => text).join('\n---\n'));
   expect(applied.trim().split('\n')).toHaveLength(examples.flatMap(({ objects }) => objects).length);
+});
+
+test('no manifest in the docs is passed over for its fence or a slip in it', () => {
+  const ourVersions = new Set(OUR_KINDS.map(({ apiVersion }) => apiVersion));
+  const written = globSync(['*.md', 'docs/**/*.md'], { cwd: ROOT })
+    .flatMap((page) => [...readFileSync(join(ROOT, page), 'utf8').matchAll(/apiVersion"?: ['"]?([\w./-]+)/g)])
+    .filter(([, apiVersion]) => ourVersions.has(apiVersion));
+  const found = examplesInDocs().flatMap(({ objects }) => objects);
+  expect(written.length).toBeGreaterThan(0);
+  expect(found.filter(({ apiVersion }) => ourVersions.has(apiVersion))).toHaveLength(written.length);
 });
 
 /** The object again and again, each time with one scalar left out or replaced. */

@@ -41,6 +41,7 @@ test.each([
     /^5 metadata.labels\[app.kubernetes.io\/version\]: must be a string/,
   ],
   ['Subnet', 'subnet', /^2 kind: .*did you mean Subnet\?$/],
+  ['Subnet', 'Ｓｕｂｎｅｔ', /^2 kind: .*did you mean Subnet\?$/],
   ['v1alpha1', 'v1', /^1 apiVersion: .*did you mean virtualization.k8c.io\/v1alpha1\?$/],
   ['k8c', 'k8s', /^1 apiVersion: .*did you mean virtualization.k8c.io\/v1alpha1\?$/],
   ['apiVersion', '```yaml\napiVersion', /^1 .*remove the Markdown fence/],
