@@ -71,10 +71,10 @@ test('a route target that an EVPNPolicy may hold is one that the router reads, a
     const rd = `${first}:${second}`;
     const policy = EVPNPolicy.decode({ metadata: { name: 'a', namespace: 'a' }, spec: { vni: 1, rd } });
     const isAdmitted = E.isRight(policy) && EVPNPolicy.check(policy.right).length === 0;
-    for (const parsed of [parseRouteTarget(rd), parseRouteDistinguisher(rd)]) {
-      if (isAdmitted) expect(parsed).toEqual(E.right(`${first}:${Number(second)}`));
-      else if (!first.startsWith('0')) expect(E.isLeft(parsed)).toBe(true);
-    }
+    // The policy is stricter about an AS number with a leading zero.
+    if (!isAdmitted && first === '01') return;
+    for (const parsed of [parseRouteTarget(rd), parseRouteDistinguisher(rd)])
+      expect(parsed.right).toBe(isAdmitted ? `${first}:${Number(second)}` : undefined);
   });
   await fc.assert(property, seeded);
 });

@@ -42,7 +42,7 @@ const setStatus = (kind, target, status) => plane.client.patch(kind, target, { s
 const reason = (kind, target, expected, type?) => waitForReason(plane.client, kind, target, expected, type);
 
 /** Waits until the plugin names exactly these causes. */
-const endsAt = ({ kind }, { name, namespace }, ...causes: RegExp[]) =>
+const expectCauses = ({ kind }, { name, namespace }, ...causes: RegExp[]) =>
   eventually(async () => {
     const args = ['status', `${kind}/${name}`, '-n', namespace];
     const { code, stdout, stderr } = await keelson(args, { KUBECONFIG: plane.kubeconfig });
@@ -68,7 +68,7 @@ describe('ovn', () => {
   test('a mistyped issuer is one cause, not one for each certificate', async () => {
     const central = await createCentral('ac');
     await reason(OVNCentral, central, 'CertificatePending', 'TLSReady');
-    await endsAt(OVNCentral, central, /^ClusterIssuer\/ac {2}NotFound/);
+    await expectCauses(OVNCentral, central, /^ClusterIssuer\/ac {2}NotFound/);
   });
 
   test('a chassis leads through its central to the claims, and to why they do not bind', async () => {
@@ -77,7 +77,7 @@ describe('ovn', () => {
     await create(OVNChassis, chassis, { centralRef: { name: 'ovn' }, nodeSelector: { role: 'compute' } });
     await membersOf(central);
     const unbound = (name) => new RegExp(`^PersistentVolumeClaim/db-ovn-${name}-0 .*no storage class is set`);
-    await endsAt(OVNChassis, chassis, unbound('nb'), unbound('sb'));
+    await expectCauses(OVNChassis, chassis, unbound('nb'), unbound('sb'));
   });
 
   test('a claim that waits for its pod is not blamed for a pod that fits no node', async () => {
@@ -92,7 +92,7 @@ describe('ovn', () => {
     const central = await createCentral('ca', 'local');
     const conditions = [{ type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message: 'no room' }];
     for (const { metadata } of await membersOf(central)) await setStatus(Pod, metadata, { conditions });
-    await endsAt(OVNCentral, central, /^Pod\/ovn-nb-0 .*no room$/, /^Pod\/ovn-sb-0 .*no room$/);
+    await expectCauses(OVNCentral, central, /^Pod\/ovn-nb-0 .*no room$/, /^Pod\/ovn-sb-0 .*no room$/);
   });
 });
 
@@ -112,7 +112,7 @@ describe('edge-router', () => {
       vpcs: { list: [{ name: 'tenant' }, { name: 'tneant' }] },
     });
     await waitFor(plane.client, Pod, pod);
-    await endsAt(AZEdgeRouter, router, /^NetworkAttachmentDefinition\/uplink -n edge-frr {2}NotFound/);
+    await expectCauses(AZEdgeRouter, router, /^NetworkAttachmentDefinition\/uplink -n edge-frr {2}NotFound/);
   });
 
   test('a router that is Ready without one of its VPCs is not healthy', async () => {
@@ -123,11 +123,11 @@ describe('edge-router', () => {
       await setStatus(Pod, pod, { phase: 'Running', conditions });
       await waitForReady(plane.client, AZEdgeRouter, router, { timeoutMs: 1000 });
     });
-    await endsAt(AZEdgeRouter, router, /^AZEdgeRouter\/edge .*VPCNotFound {2}tneant: there is no such VPC/);
+    await expectCauses(AZEdgeRouter, router, /^AZEdgeRouter\/edge .*VPCNotFound {2}tneant: there is no such VPC/);
 
     await plane.client.patch(AZEdgeRouter, router, { spec: { vpcs: { list: [{ name: 'tenant' }] } } });
     await reason(AZEdgeRouter, router, 'Attached', 'VPCsAttached');
-    await endsAt(AZEdgeRouter, router);
+    await expectCauses(AZEdgeRouter, router);
   });
 
   test('a policy leads to its router, in whichever namespace', async () => {
@@ -135,7 +135,7 @@ describe('edge-router', () => {
     const targets = [{ azEdgeRouterRef: { name: 'edge', namespace: 'elsewhere', vpc: 'tenant' } }];
     await create(EVPNPolicy, policy, { vni: 1, rd: '1:1', targets });
     await reason(EVPNPolicy, policy, 'AZEdgeRouterNotFound');
-    await endsAt(EVPNPolicy, policy, /^AZEdgeRouter\/edge -n elsewhere {2}NotFound/);
+    await expectCauses(EVPNPolicy, policy, /^AZEdgeRouter\/edge -n elsewhere {2}NotFound/);
   });
 });
 
@@ -162,10 +162,10 @@ describe('node-status', () => {
     await setStatus(Pod, pod, {
       containerStatuses: [{ name: 'frr', image: 'x', imageID: '', ready: false, restartCount: 0, state }],
     });
-    await endsAt(L3VNI, at('red'), new RegExp(`^Pod/${pod.name} .*ImagePullBackOff .*no such image$`));
+    await expectCauses(L3VNI, at('red'), new RegExp(`^Pod/${pod.name} .*ImagePullBackOff .*no such image$`));
 
     await setStatus(Node, { name: 'red' }, { conditions: [{ type: 'Ready', status: 'Unknown', message: 'silent' }] });
-    await endsAt(L3VNI, at('red'), /^Node\/red {2}NotReady {2}silent$/);
+    await expectCauses(L3VNI, at('red'), /^Node\/red {2}NotReady {2}silent$/);
   });
 
   test("a router that fails as a whole gives its agent's own words", async () => {
@@ -180,7 +180,11 @@ describe('node-status', () => {
       namespace: OPERATOR_NAMESPACE,
     });
     await reason(L3VNI, at('blue'), 'DependencyFailed');
-    await endsAt(L3VNI, at('blue'), /^RouterNodeConfigurationStatus\/blue .*FrrConfiguration blue: .*cannot be read/);
+    await expectCauses(
+      L3VNI,
+      at('blue'),
+      /^RouterNodeConfigurationStatus\/blue .*FrrConfiguration blue: .*cannot be read/,
+    );
     await agent.kill();
   });
 
@@ -201,6 +205,7 @@ describe('node-status', () => {
       ],
     });
     await reason(Underlay, metadata, 'ValidationFailed');
-    for (const kind of [NodeRouter, L3VNI]) await endsAt(kind, at('blue'), /^Underlay\/fabric .*on blue: no eth9$/);
+    for (const kind of [NodeRouter, L3VNI])
+      await expectCauses(kind, at('blue'), /^Underlay\/fabric .*on blue: no eth9$/);
   });
 });

@@ -61,8 +61,8 @@ test('a URL that was accepted is accepted again as it is, and no message quotes 
   const property = fc.property(types, fc.tuple(scheme, host, path), (type, parts) => {
     const read = (url) => imageSourceOf({ [type]: { url }, credentials: 'keys' }, 'home');
     const source = read(parts.join(''));
-    if (E.isLeft(source)) expect(source.left.message).not.toContain('hunter2');
-    else expect(read(source.right[type].url)).toEqual(source);
+    expect(E.flatMap(source, (accepted) => read(accepted[type].url))).toEqual(source);
+    expect(source.left?.message ?? '').not.toContain('hunter2');
   });
   await fc.assert(property, { seed: 9, numRuns: 1000 });
 });

@@ -94,7 +94,7 @@ test('output of another shape, or cut short, is a failure that names the command
   const property = fc.asyncProperty(fc.json({ maxDepth: 3 }), fc.nat(2), async (json, cut) => {
     for (const read of readers) {
       const answer = await read(printing(json.slice(0, json.length - cut)));
-      expect(E.toUnion(answer)).toEqual(E.isLeft(answer) ? expect.stringMatching(/^(vtysh|ip) /) : expect.any(Array));
+      expect(E.isLeft(answer) ? /^(vtysh|ip) /.test(answer.left) : Array.isArray(answer.right)).toBe(true);
     }
   });
   await fc.assert(property, seeded);
