@@ -60,7 +60,7 @@ test('the CIDRs of a range cover it exactly', async () => {
   );
 });
 
-test('sub-blocks tile their network, and know their index', async () => {
+test('sub-blocks tile their network in order', async () => {
   const network = fc.constantFrom(cidr('172.31.191.0/24'), cidr('fd00::/48'), cidr('0.0.0.0/0'));
   await fc.assert(
     fc.property(network, fc.nat(6), (whole, extraBits) => {
