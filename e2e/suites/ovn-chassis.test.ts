@@ -74,6 +74,13 @@ labTest('no packet is lost while the Southbound leader is killed, and a new port
   await fabric.reaches(left, await fabric.addPort('blue', TWO));
 });
 
+labTest("no packet is lost while a node's links come and go, as those of pods do", async () => {
+  const churn = 'for n in {1..100}; do ip link add churn up type veth peer churn-peer; ip link del churn; done';
+  const stream = await fabric.stream(left, right);
+  await Promise.all([fabric.on(ONE, churn), fabric.on(TWO, churn)]);
+  expect((await stream.stop()).lost).toBe(0);
+});
+
 labTest('no packet is lost while ovn-controller restarts', async () => {
   const stream = await fabric.stream(left, right);
   await Promise.all([fabric.restart(ONE, 'ovn-controller'), fabric.restart(TWO, 'ovn-controller')]);
@@ -99,6 +106,7 @@ labTest('a restarted OVS pod forwards again from its saved flows, while ovn-cont
   await signal('CONT');
   expect(await fabric.on(TWO, 'ovs-vsctl get Open_vSwitch . other_config')).not.toContain('flow-restore-wait');
   await fabric.ready();
+  expect(await fabric.on(TWO, 'ovs-appctl -t /run/openvswitch/ovs-vswitchd.ctl ovs/route/show')).toContain('User:');
 });
 
 labTest('a node that loses its gateway label is evacuated, and no pod restarts', async () => {

@@ -63,11 +63,13 @@ restore_flows() {
   rm -rf "$SAVED"
 }
 
+global_addresses() { ip -oneline address show dev "$1" scope global | tr -s ' ' | cut -d' ' -f4; }
+
 # The userspace datapath sends tunnel packets only through a bridge of its own that holds the tunnel address.
 bridge_tunnel_interface() {
   local address addresses mtu
   [[ -e /sys/class/net/$TUNNEL_INTERFACE ]] || die "this node has no interface $TUNNEL_INTERFACE (spec.tunnelInterface)"
-  addresses=$(ip -oneline address show dev "$TUNNEL_INTERFACE" scope global | tr -s ' ' | cut -d' ' -f4)
+  addresses=$(global_addresses "$TUNNEL_INTERFACE")
   [[ $'\n'$addresses != *$'\n'"$NODE_IP/"* ]] ||
     die "$TUNNEL_INTERFACE holds the node's own address, which would go down with this pod; name another interface"
   mtu=$(<"/sys/class/net/$TUNNEL_INTERFACE/mtu")
@@ -81,6 +83,20 @@ bridge_tunnel_interface() {
   ip link set "$TUNNEL_INTERFACE" up
 }
 
+# Whenever a link of the node changes, as when a pod starts, OVS drops its copy of the kernel's routes and reads them
+# again. Tunnel packets in between would be lost. A route that it was told stays.
+pin_tunnel_routes() {
+  local address tries
+  for address in $(global_addresses "$TUNNEL_BRIDGE"); do
+    tries=50
+    # It takes the route only once it has noticed the address.
+    until appctl "$CONTROL" ovs/route/add "$address" "$TUNNEL_BRIDGE" &>/dev/null; do
+      ((--tries > 0)) || { log "could not pin the route to $address; a starting pod may cost a packet" && break; }
+      sleep 0.1
+    done
+  done
+}
+
 finish_start() {
   until appctl "$CONTROL" version &>/dev/null; do sleep 0.1; done
   # ovs-vswitchd acknowledges a change once the bridges exist. The time makes sure that there is one.
@@ -89,7 +105,10 @@ finish_start() {
   restore_flows
   # Left set, the flag would hold back new traffic and ovn-controller for ever.
   vsctl --no-wait --retry remove Open_vSwitch . other_config flow-restore-wait
-  if [[ $DATAPATH_TYPE == netdev && -n $TUNNEL_INTERFACE ]]; then bridge_tunnel_interface; fi
+  if [[ $DATAPATH_TYPE == netdev && -n $TUNNEL_INTERFACE ]]; then
+    bridge_tunnel_interface
+    pin_tunnel_routes
+  fi
   touch "$VSWITCHD_STARTED"
 }
 
