@@ -1,20 +1,32 @@
-import { expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import {
+  FAIR_WAIT,
   operatorsWithScenarios,
   scenarioOf,
   Stage,
   withApiFaults,
   withCrashAfterEachWrite,
+  withCrowd,
 } from '@keelson/testing/faults';
 
 // These start control planes of their own, and need no pods. They are here because they are too long for `make test`.
 
-test.each(operatorsWithScenarios())(
-  '%s ends with the same children when killed after each write, and under more faults',
-  async (name) => {
-    await Stage.with(await scenarioOf(name), async (stage) => {
-      expect(await withCrashAfterEachWrite(stage)).toBeGreaterThan(1);
-      for (const seed of [2, 3]) expect((await withApiFaults(stage, seed)).injected).toBeGreaterThan(0);
-    });
-  },
-);
+describe.each(operatorsWithScenarios())('%s', (name) => {
+  let stage: Stage;
+  beforeAll(async () => {
+    stage = await Stage.start(await scenarioOf(name));
+  });
+  afterAll(() => stage?.plane.stop());
+
+  test('ends with the same children when killed after each write, and under more faults', async () => {
+    expect(await withCrashAfterEachWrite(stage)).toBeGreaterThan(1);
+    for (const seed of [2, 3]) expect((await withApiFaults(stage, seed)).injected).toBeGreaterThan(0);
+  });
+
+  test('a tenant with 5,000 objects does not starve another', async () => {
+    const { aheadOfEdit, aheadAtStart } = await withCrowd(stage, 2, 5000);
+    process.stderr.write(`${name} ${aheadOfEdit} ${aheadAtStart}\n`);
+    expect(aheadOfEdit).toBeLessThan(FAIR_WAIT);
+    expect(aheadAtStart).toBeLessThan(FAIR_WAIT);
+  });
+});

@@ -13,6 +13,7 @@ let hashes: Record<string, string>;
 /** One disk is backed up and restored, and then the backup is deleted from the bucket. */
 export const scenario: FaultScenario = {
   operator,
+  specimen: (metadata) => VMBackup.draft({ metadata, spec: { vmName: 'web', storageLocation: 'store' } }),
   plane: { controllers: ['job'] },
   prepare: async (plane, namespace) => {
     const around = await surround(plane);

@@ -10,6 +10,7 @@ const waitsForPods = ({ status }) => status?.conditions?.some(({ reason }) => re
 
 export const scenario: FaultScenario = {
   operator,
+  specimen: (metadata) => AZEdgeRouter.draft({ metadata, spec: { transitSubnet: { cidr: '172.30.0.0/24' } } }),
   prepare: async (plane) => {
     await plane.installKinds(kubeOvnKinds);
     runStandIn(plane, kubeOvn);

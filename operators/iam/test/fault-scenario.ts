@@ -6,6 +6,7 @@ import { operator } from '../src/operator.ts';
 
 export const scenario: FaultScenario = {
   operator,
+  specimen: (metadata) => KubeVRoleBinding.draft({ metadata, spec: { subject: 'alice', roleRef: 'viewer' } }),
   prepare: ({ client }) =>
     client.create(User.draft({ metadata: { name: 'alice', namespace: OPERATOR_NAMESPACE }, spec: { sub: 'alice' } })),
 

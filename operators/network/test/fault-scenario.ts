@@ -13,6 +13,7 @@ const OBJECTS = [
 
 export const scenario: FaultScenario = {
   operator,
+  specimen: (metadata) => VPC.draft({ metadata, spec: {} }),
   prepare: installKubeOvn,
   async create(plane, namespace, patience) {
     const tenant = new Tenant(plane, namespace);

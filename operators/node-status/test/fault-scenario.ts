@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { Node } from '@keelson/api/core';
-import { NODE_INDEX_ANNOTATION, RouterNodeConfigurationStatus as Status } from '@keelson/api/node-status';
+import { L3VNI, NODE_INDEX_ANNOTATION, RouterNodeConfigurationStatus as Status } from '@keelson/api/node-status';
 import { OPERATOR_NAMESPACE as namespace, waitFor, waitForGone } from '@keelson/testing';
-import type { FaultScenario } from '@keelson/testing/faults';
+import { NEIGHBOURS, type FaultScenario } from '@keelson/testing/faults';
 import { operator } from '../src/operator.ts';
 import { indexOn } from '../src/shared/sources.ts';
 
@@ -11,6 +11,9 @@ const NODES = ['one', 'two', 'three'];
 /** Three nodes join at once, and each must end with an index of its own. */
 export const scenario: FaultScenario = {
   operator,
+  // There are no tenants here. The nearest thing is several namespaces that may configure the routers.
+  chart: { values: { configNamespaces: Object.values(NEIGHBOURS) } },
+  specimen: (metadata) => L3VNI.draft({ metadata, spec: { vrf: 'red', vni: 100 } }),
   create: async ({ client }, _, patience) => {
     await Promise.all(NODES.map((name) => client.create(Node.draft({ metadata: { name } }))));
     const indexes = new Set<number | undefined>();

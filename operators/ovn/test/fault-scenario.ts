@@ -10,6 +10,7 @@ const single = { replicas: 1 };
 
 export const scenario: FaultScenario = {
   operator,
+  specimen: (metadata) => centralDraft(metadata, { northbound: single, southbound: single }),
   prepare: async (plane) => {
     await plane.installKinds(certManagerKinds);
     await createCaIssuer(plane.client, { name: 'ovn-ca' });

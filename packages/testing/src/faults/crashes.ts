@@ -1,5 +1,5 @@
-import type { SeenRequest } from '../api-proxy.ts';
 import type { Stage } from './stage.ts';
+import { stores } from './writes.ts';
 
 const NEVER = new Promise(() => undefined);
 
@@ -21,7 +21,7 @@ export async function withCrashAfterEachWrite(stage: Stage): Promise<number> {
       args: ['--webhook-bind-address=0'],
       prepare: (proxy) => {
         proxy.intercept = (request) => {
-          if (!counts(request)) return undefined;
+          if (!stores(request)) return undefined;
           const refused = Promise.withResolvers<void>();
           const holdUntil = turn;
           turn = refused.promise;
@@ -36,9 +36,4 @@ export async function withCrashAfterEachWrite(stage: Stage): Promise<number> {
   }
   await playing;
   return kills;
-}
-
-/** A dry run stores nothing, so an operator that was killed after each would never get past it. */
-function counts({ write, path, query }: SeenRequest): boolean {
-  return write && !query.has('dryRun') && !path.includes('/events');
 }

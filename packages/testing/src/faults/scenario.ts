@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { KubeObject } from '@keelson/api';
+import type { Draft, KubeObject } from '@keelson/api';
 import { operatorsWith, ROOT } from '@keelson/devtools';
-import type { Operator } from '@keelson/reconcile-kit';
+import type { Operator, Target } from '@keelson/reconcile-kit';
 import type { ChartOptions } from '../chart.ts';
 import type { ControlPlane, ControlPlaneOptions } from '../control-plane.ts';
 import type { WaitOptions } from '../wait.ts';
@@ -19,6 +19,8 @@ export interface FaultScenario {
   create(plane: ControlPlane, namespace: string, patience: WaitOptions): Promise<unknown>;
   /** Deletes them, and waits until they are gone. */
   remove(plane: ControlPlane, namespace: string, patience: WaitOptions): Promise<unknown>;
+  /** An object that a neighbouring namespace might hold, many times over. It need not become Ready. */
+  specimen(metadata: Target): Draft;
   /** For children whose names differ from run to run: a name that does not. */
   nameOf?(child: KubeObject): string;
   /** What must be the same about a child in each run. By default its name, labels and content; undefined leaves it out. */
