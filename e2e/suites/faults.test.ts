@@ -25,7 +25,6 @@ describe.each(operatorsWithScenarios())('%s', (name) => {
 
   test('a tenant with 5,000 objects does not starve another', async () => {
     const { aheadOfEdit, aheadAtStart } = await withCrowd(stage, 2, 5000);
-    process.stderr.write(`${name} ${aheadOfEdit} ${aheadAtStart}\n`);
     expect(aheadOfEdit).toBeLessThan(FAIR_WAIT);
     expect(aheadAtStart).toBeLessThan(FAIR_WAIT);
   });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { ignoring } from '@keelson/reconcile-kit';
-import type { SeenRequest } from '../api-proxy.ts';
+import type { Fault, SeenRequest } from '../api-proxy.ts';
 import type { RunningOperator } from '../running-operator.ts';
 import { eventually } from '../wait.ts';
 import { roll } from './dice.ts';
@@ -18,27 +18,28 @@ export interface PauseReport {
   readonly landed: readonly string[];
 }
 
-/** The test waits this out. A shorter lease would lapse by itself on a busy machine. */
-const SHORT_LEASE = '--leader-elect-lease-seconds=6';
+/** The test waits this out. */
+const SHORT_LEASE = '--leader-elect-lease-seconds=5';
+/** Outlasts a stall of a busy machine. */
+const LONG_LEASE = '--leader-elect-lease-seconds=30';
 const OK = 200;
 
 /** Freezes the leader at a seeded write of the scenario, lets a standby finish, and then delivers that write and wakes it. */
 export async function withPausedLeader(stage: Stage, seed: number): Promise<PauseReport> {
-  const old = await stage.chart.start({ leaderElect: true, args: [SHORT_LEASE] });
-  await old.idle();
   // From the first half, because the number of status writes differs a little from run to run.
-  const wire = freezeAtWrite(old, roll(seed, 'pause', Math.ceil(stage.rehearsal.writesToCreate / 2)));
-  const [successor] = await Promise.all([
-    eventually(() => wire.held.length > 0).then(() => stage.chart.start({ leaderElect: true })),
+  const frozen = leadUntilWrite(stage, roll(seed, 'pause', Math.ceil(stage.rehearsal.writesToCreate / 2)));
+  const [{ old, held, deliver }, successor] = await Promise.all([
+    frozen,
+    frozen.then(() => stage.chart.start({ leaderElect: true, args: [LONG_LEASE] })),
     stage.play('create'),
   ]);
   await successor.idle();
 
-  wire.deliver();
-  await eventually(() => wire.held.every(({ code }) => code !== undefined));
+  deliver();
+  await eventually(() => held.every(({ code }) => code !== undefined));
   // A pause can fall on any write, so each update and deletion of the rehearsal's leader arrives late too.
   const earlier = stage.rehearsal.requests.filter((request) => stores(request) && request.code === OK);
-  const landed = wire.held.filter(({ code }) => code === OK);
+  const landed = held.filter(({ code }) => code === OK);
   for (const request of earlier) if (await lands(stage, request)) landed.push(request);
 
   const since = old.proxy.requests.length;
@@ -52,22 +53,40 @@ export async function withPausedLeader(stage: Stage, seed: number): Promise<Paus
     exitCode: await old.process.exited,
     lastWords: old.process.lines.at(-1) ?? '',
     writesAfterWaking: old.proxy.writes(since),
-    lateWrites: wire.held.length + earlier.length,
+    lateWrites: held.length + earlier.length,
     landed: landed.map(({ method, path }) => `${method} ${path}`),
   };
 }
 
-/** That write, and those that left with it, stay on the wire until they are delivered. */
-function freezeAtWrite(leader: RunningOperator, position: number): { held: SeenRequest[]; deliver(): void } {
+interface Frozen {
+  readonly old: RunningOperator;
+  /** The chosen write, and those that left with it. They stay on the wire until they are delivered. */
+  readonly held: readonly SeenRequest[];
+  deliver(this: void): void;
+}
+
+/** On a busy machine a short lease can lapse before the chosen write. The leader is then restarted, as its pod would be. */
+async function leadUntilWrite(stage: Stage, position: number): Promise<Frozen> {
   const delivery = Promise.withResolvers<void>();
   const held: SeenRequest[] = [];
   let passed = 0;
-  leader.proxy.intercept = (request) => {
-    if (!stores(request) || passed++ < position) return undefined;
-    if (held.push(request) === 1) leader.process.signal('SIGSTOP');
-    return { holdUntil: delivery.promise };
-  };
-  return { held, deliver: delivery.resolve };
+  for (;;) {
+    const started = Promise.withResolvers<RunningOperator>();
+    const intercept = (request: SeenRequest): Fault | undefined => {
+      if (!stores(request) || passed++ < position) return undefined;
+      if (held.push(request) === 1) void started.promise.then(({ process }) => process.signal('SIGSTOP'));
+      return { holdUntil: delivery.promise };
+    };
+    const old = await stage.chart.start({
+      leaderElect: true,
+      args: [SHORT_LEASE, '--webhook-bind-address=0'],
+      prepare: (proxy) => (proxy.intercept = intercept),
+    });
+    started.resolve(old);
+    await eventually(() => held.length > 0 || !old.process.running);
+    if (held.length > 0) return { old, held, deliver: delivery.resolve };
+    assert.match(old.log, /the lease was lost/);
+  }
 }
 
 async function lands({ plane }: Stage, { method, path, query, body, contentType }: SeenRequest): Promise<boolean> {
