@@ -34,7 +34,9 @@ export async function withUndecodableObjects(stage: Stage, seed: number): Promis
   const reports: GarbledReport[] = [];
   for (const { kind, field } of stored) {
     const fields = { 'involvedObject.kind': kind.kind, type: 'Warning' };
-    const event = await eventually(async () => (await client.list(Event, { namespace, fields }))[0] ?? false);
+    const event = await eventually(
+      async () => (await client.list(Event, { namespace, fields }))[0] ?? assert.fail(`no Warning for ${kind.kind}`),
+    );
     const status = `/namespaces/${namespace}/${kind.plural}/${garbled.name}/status`;
     const refused = operator.proxy.requests.some(({ path, code }) => path.endsWith(status) && code === 422);
     const verdict = refused ? undefined : await verdictOn(stage, kind, garbled);
