@@ -45,7 +45,7 @@ describe.each(operatorsWithScenarios())('%s', (name) => {
     expect(reports.some(({ verdict }) => verdict !== undefined)).toBe(true);
     for (const { field, warning, verdict } of reports) {
       expect(warning).toContain(`${field}: must be`);
-      if (verdict !== undefined) expect(verdict).toBe(`False: ${warning}`);
+      expect([`False: ${warning}`, undefined]).toContain(verdict);
     }
   });
 });

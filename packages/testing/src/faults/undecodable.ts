@@ -56,10 +56,10 @@ async function storeGarbled({ plane: { client } }: Stage, kind: Kind, seed: numb
   const fields = Object.entries(kind.definition?.schema.properties?.['spec']?.properties ?? {});
   const [field, schema] = fields[roll(seed, kind.kind, fields.length)] ?? assert.fail(`${kind.kind} has no spec`);
   const spec = { [field]: schema.type === 'boolean' ? 'text' : true };
-  const draft = (name: string): Draft => ({
-    kind: undecoded(kind),
-    body: { metadata: { name, namespace }, ...{ spec } },
-  });
+  const draft = (name: string): Draft => {
+    const body = { metadata: { name, namespace }, spec };
+    return { kind: undecoded(kind), body };
+  };
   const crd = crdOf(kind);
   const setSchema = (value: unknown): Promise<unknown> =>
     client.patch(CustomResourceDefinition, crd.metadata, [{ op: 'replace', path: SCHEMA_PATH, value }]);
