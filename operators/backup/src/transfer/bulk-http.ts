@@ -34,10 +34,8 @@ export async function ask({ method, path, headers, tls, signal }: Question): Pro
   const close = (): void => closing.abort();
   const slabs = exchange(tls, lines.join('\r\n') + END_OF_HEAD, AbortSignal.any([signal, closing.signal]));
   const { value: first } = await slabs.next();
-  const headLength = first ? first.indexOf(END_OF_HEAD) : -1;
-  const [statusLine = '', ...headerLines] = first?.toString('latin1', 0, Math.max(0, headLength)).split('\r\n') ?? [];
-  const status = Number(/^HTTP\/1\.[01] (\d{3})/.exec(statusLine)?.[1]);
-  if (!first || !status) {
+  const head = first && parseHead(first);
+  if (!first || !head) {
     close();
     throw new Error('the connection ended without an HTTP answer');
   }
@@ -50,11 +48,21 @@ export async function ask({ method, path, headers, tls, signal }: Question): Pro
       close();
     }
   }
-  const parsed = headerLines.map((line): [string, string] => {
+  return { status: head.status, headers: head.headers, body: body(first.subarray(head.length)), close };
+}
+
+/** Undefined unless the bytes begin with a whole head. */
+export function parseHead(
+  bytes: Buffer,
+): (Pick<Answer, 'status' | 'headers'> & { readonly length: number }) | undefined {
+  const end = bytes.indexOf(END_OF_HEAD);
+  const [statusLine = '', ...lines] = bytes.toString('latin1', 0, Math.max(0, end)).split('\r\n');
+  const status = Number(/^HTTP\/1\.[01] (\d{3})/.exec(statusLine)?.[1]);
+  const fields = lines.map((line): [string, string] => {
     const colon = line.indexOf(':');
     return [line.slice(0, colon).toLowerCase(), line.slice(colon + 1).trim()];
   });
-  return { status, headers: new Map(parsed), body: body(first.subarray(headLength + END_OF_HEAD.length)), close };
+  return status ? { status, headers: new Map(fields), length: end + END_OF_HEAD.length } : undefined;
 }
 
 /** Sends the request, and yields what comes back in full slabs. What arrived before an error is yielded before it. */

@@ -18,7 +18,13 @@ export interface OvsState {
 const vsctl = (run: Run, args: readonly string[]): Answer<string> =>
   output(run, ['ovs-vsctl', `--db=unix:${SOCKET}`, '--timeout=30', ...args]);
 
-/** The names in a table, each with the value of our mark. */
+/** The names in a table's CSV, each with the value of our mark. */
+export function parseMarks(text: string): Map<string, string | undefined> {
+  const mark = new RegExp(`[,\\s"]${MARK}=([\\w.-]+)`);
+  const rows = text.split('\n').filter(Boolean);
+  return new Map(rows.map((row) => [row.split(',')[0] ?? '', mark.exec(row)?.[1]]));
+}
+
 async function marksIn(run: Run, table: string): Answer<Map<string, string | undefined>> {
   const listed = await vsctl(run, [
     '--format=csv',
@@ -28,13 +34,7 @@ async function marksIn(run: Run, table: string): Answer<Map<string, string | und
     'list',
     table,
   ]);
-  const mark = new RegExp(`[,\\s"]${MARK}=([\\w.-]+)`);
-  const rows = (text: string): [string, string | undefined][] =>
-    text
-      .split('\n')
-      .filter(Boolean)
-      .map((row) => [row.split(',')[0] ?? '', mark.exec(row)?.[1]]);
-  return E.map((text: string) => new Map(rows(text)))(listed);
+  return E.map(parseMarks)(listed);
 }
 
 export async function observeOvs(run: Run): Answer<OvsState> {

@@ -1,8 +1,9 @@
 import { isDeleting, isReady, type Body, type Draft, type Kind } from '@keelson/api';
 import { ApiError, pause, type Client } from '@keelson/reconcile-kit';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { EXIT, outputOption, type ExitCode, type GlobalFlags } from '../command.ts';
 import { FORMATS, oneLine, report, warn, type Format } from '../terminal.ts';
+import { parseDuration } from './duration.ts';
 import { ProgressDisplay, type Transfer } from './progress.ts';
 
 export interface TransferFlags extends GlobalFlags {
@@ -15,7 +16,6 @@ export interface TransferFlags extends GlobalFlags {
 }
 
 const POLL_MS = 1000;
-const UNIT_MS: Readonly<Record<string, number>> = { h: 3_600_000, m: 60_000, s: 1000 };
 
 export function withTransferOptions(command: Command): Command {
   return command
@@ -28,14 +28,6 @@ export function withTransferOptions(command: Command): Command {
     )
     .option('--dry-run', 'have the API server check the object without storing it')
     .addOption(outputOption(...FORMATS));
-}
-
-function parseDuration(text: string): number {
-  if (!/^(0|(\d+[hms])+)$/.test(text)) throw new InvalidArgumentError('Write it like 90s, 15m or 1h30m.');
-  return [...text.matchAll(/(\d+)(.)/g)].reduce(
-    (sum, [, count, unit = '']) => sum + Number(count) * (UNIT_MS[unit] ?? 0),
-    0,
-  );
 }
 
 /** `web-20260131-090000`, within the 63 characters of a label value. */
