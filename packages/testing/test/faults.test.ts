@@ -12,7 +12,6 @@ import {
 const SEED = 1;
 /** Each fault may cost the pass that it hit, a read to learn what happened, and a list after a 410. */
 const REQUESTS_PER_FAULT = 8;
-const WITH_EVERY_FAULT = new Set(['backup', 'node-status', 'ovn']);
 
 describe.each(operatorsWithScenarios())('%s', (name) => {
   let stage: Stage;
@@ -26,8 +25,6 @@ describe.each(operatorsWithScenarios())('%s', (name) => {
     expect(injected).toBeGreaterThan(0);
     expect(requests).toBeLessThan(2 * stage.rehearsal.requests.length + REQUESTS_PER_FAULT * injected);
   });
-
-  if (!WITH_EVERY_FAULT.has(name)) return;
 
   test('a paused leader that wakes after losing its lease stops, and undoes nothing', async () => {
     const report = await withPausedLeader(stage, SEED);
