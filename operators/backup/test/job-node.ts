@@ -90,7 +90,7 @@ export class JobNode {
     };
     while (started.running && (await isWanted())) {
       await this.#project(pod);
-      await Promise.race([started.exited, delay(SYNC_MS)]);
+      await Promise.race([started.exited, delay(SYNC_MS, undefined, { ref: false })]);
     }
     const code = await started.stop('SIGTERM');
     const message = existsSync(messageFile) ? readFileSync(messageFile, 'utf8').slice(-4096) : undefined;

@@ -129,14 +129,14 @@ describe('retention', () => {
     expect(removed(['failed', 'failed', 'failed', 'failed', 'good', 'good'], undefined)).toEqual([3]);
   });
 
-  test('an age means the same in hours, days and weeks', () => {
+  test('an age means the same in hours, days and weeks', async () => {
     const month = Array.from({ length: 29 }, () => 'good');
     const property = fc.property(fc.integer({ min: 1, max: 5 }), (weeks) => {
       const older = [...month.keys()].slice(7 * weeks);
       for (const maxAge of [`${weeks}w`, `${7 * weeks}d`, `${168 * weeks}h`])
         expect(removed(month, { maxAge })).toEqual(older);
     });
-    fc.assert(property, { seed: 5, numRuns: 20 });
+    await fc.assert(property, { seed: 5, numRuns: 20 });
   });
 
   test('never removes the last good backup, one under way, or data that nothing good has replaced', async () => {

@@ -5,7 +5,7 @@ import { parseHead } from './bulk-http.ts';
 const field = fc.tuple(fc.stringMatching(/^[A-Za-z][A-Za-z-]{0,15}$/), fc.stringMatching(/^[!-~]([ -~]{0,30}[!-~])?$/));
 const fields = fc.uniqueArray(field, { selector: ([name]) => name.toLowerCase() });
 
-test('a head is read whatever follows it, and never from a part of it', () => {
+test('a head is read whatever follows it, and never from a part of it', async () => {
   const property = fc.property(
     fc.integer({ min: 100, max: 599 }),
     fields,
@@ -23,5 +23,5 @@ test('a head is read whatever follows it, and never from a part of it', () => {
       expect(parseHead(head.subarray(0, cut % head.length))).toBeUndefined();
     },
   );
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

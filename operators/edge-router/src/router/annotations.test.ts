@@ -7,7 +7,7 @@ import { Annotations } from './annotations.ts';
 const zone = fc.stringMatching(/^[a-c](\.[a-c])?$/);
 const values = fc.dictionary(fc.oneof(zone, fc.constant('')), fc.string(), { noNullPrototype: true });
 
-test("a router reads its own zone's annotation, shares only policy with other zones, and nothing untrusted", () => {
+test("a router reads its own zone's annotation, shares only policy with other zones, and nothing untrusted", async () => {
   const property = fc.property(values, zone, (byZone, ours) => {
     const read = (key, trusted) => {
       const named = Object.entries(byZone).map(([of, text]) => [`${ANNOTATION_PREFIX}${of && `${of}.`}${key}`, text]);
@@ -18,5 +18,5 @@ test("a router reads its own zone's annotation, shares only policy with other zo
     expect(read('vlan-id', true)).toEqual(E.right(byZone[isZoned ? ours : '']));
     expect(read('vlan-id', false)).toEqual(E.right(undefined));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

@@ -12,7 +12,7 @@ const row = fc.record({
   quoted: fc.boolean(),
 });
 
-test("our mark is found among any other external IDs, and nobody else's is taken for it", () => {
+test("our mark is found among any other external IDs, and nobody else's is taken for it", async () => {
   const property = fc.property(fc.uniqueArray(row, { selector: ({ port }) => port }), (rows) => {
     const lines = rows.map(({ port, mark, before, after, quoted }) => {
       const ids = [...before, ...(mark ? [['keelson-node-router', mark]] : []), ...after];
@@ -21,5 +21,5 @@ test("our mark is found among any other external IDs, and nobody else's is taken
     });
     expect(parseMarks(lines.join(''))).toEqual(new Map(rows.map(({ port, mark }) => [port, mark])));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

@@ -14,7 +14,7 @@ const settings = {
 const operator = defineOperator({ name: 'flags', description: '', settings, parts: () => ({ controllers: [] }) });
 const text = fc.oneof(fc.string(), fc.json({ maxDepth: 1 }));
 
-test('settings come back from flags as a chart writes them, and text that looks like JSON stays text', () => {
+test('settings come back from flags as a chart writes them, and text that looks like JSON stays text', async () => {
   const given = fc.record(
     {
       someText: text,
@@ -31,5 +31,5 @@ test('settings come back from flags as a chart writes them, and text that looks 
     );
     expect(parseFlags(operator, args).settings).toMatchObject(values);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
