@@ -53,7 +53,7 @@ export function replay(writes: readonly SeenRequest[], count: number): Promise<C
 export function goController(
   count: number,
   encoding: keyof typeof ENCODINGS,
-): Promise<Convergence & { readonly residentMiB: number }> {
+): Promise<Convergence & ReturnType<typeof usage>> {
   return withPlane(async (plane) => {
     await inParallel(names(count), (name) => {
       const labels = { app: name };
@@ -92,6 +92,6 @@ export function goController(
           (object) => 'status' in object && isRecord(object.status) && 'observedGeneration' in object.status,
         ),
     );
-    return { ...result, residentMiB: usage({ pid }).residentMiB };
+    return { ...result, ...usage({ pid }) };
   });
 }

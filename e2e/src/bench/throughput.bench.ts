@@ -12,8 +12,8 @@ const result = await medians(`${SIZE} objects`, async () => {
     await seedVpcs(plane, SIZE);
     const launch = await launcher(plane, 'network');
     let pid = 0;
-    const { seconds } = await timeVpcs(plane, SIZE, () => (pid = launch().pid));
-    return { seconds, ...usage({ pid }) };
+    const converged = await timeVpcs(plane, SIZE, () => (pid = launch().pid));
+    return { ...converged, ...usage({ pid }) };
   });
   const limit = await replay(writes, SIZE);
   const [go, goJson] = [await goController(SIZE, 'protobuf'), await goController(SIZE, 'json')];
@@ -24,6 +24,11 @@ const result = await medians(`${SIZE} objects`, async () => {
     goWrites: go.writes,
     goMiB: go.residentMiB,
     goJsonSeconds: goJson.seconds,
+    limitServerCpu: limit.serverCpuSeconds,
+    goServerCpu: go.serverCpuSeconds,
+    goJsonServerCpu: goJson.serverCpuSeconds,
+    goCpu: go.cpuSeconds,
+    goJsonCpu: goJson.cpuSeconds,
   };
 });
 
@@ -43,6 +48,12 @@ publish('throughput', [
   { measure: 'Writes per VPC, Events included', value: writes.length / SIZE, unit: '', target: { atMost: 3 } },
   { measure: 'Writes per Deployment, Events included', value: result.goWrites / SIZE, unit: '' },
   { measure: "The operator's CPU time", value: result.cpuSeconds, unit: 's' },
+  { measure: "Go's CPU time", value: result.goCpu, unit: 's' },
+  { measure: "Go's CPU time in JSON", value: result.goJsonCpu, unit: 's' },
+  { measure: "The control plane's CPU time for the operator", value: result.serverCpuSeconds, unit: 's' },
+  { measure: 'The same for the limit', value: result.limitServerCpu, unit: 's' },
+  { measure: 'The same for Go', value: result.goServerCpu, unit: 's' },
+  { measure: 'The same for Go in JSON', value: result.goJsonServerCpu, unit: 's' },
   { measure: "The operator's memory", value: result.residentMiB, unit: 'MiB' },
   { measure: "Go's memory", value: result.goMiB, unit: 'MiB' },
 ]);

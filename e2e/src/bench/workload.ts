@@ -44,6 +44,8 @@ export async function revision({ client }: ControlPlane): Promise<number> {
 export interface Convergence {
   readonly seconds: number;
   readonly writes: number;
+  /** What etcd and the API server spent in that time. */
+  readonly serverCpuSeconds: number;
 }
 
 /**
@@ -56,23 +58,26 @@ export async function timeToConverge(
   start: () => unknown,
   done: (objects: readonly KubeObject[]) => boolean,
 ): Promise<Convergence> {
+  const serverCpu = (): number => plane.servers.reduce((sum, server) => sum + usage(server).cpuSeconds, 0);
   const first = await revision(plane);
+  const cpuBefore = serverCpu();
   const began = performance.now();
-  const samples = [{ at: 0, revision: first }];
+  const samples = [{ at: 0, revision: first, cpu: cpuBefore }];
   start();
   let quietSince = performance.now();
   for (let checks = 0; checks < FRUITLESS_CHECKS;) {
     await delay(SAMPLE_MS);
     const latest = await revision(plane);
     if (latest > (samples.at(-1)?.revision ?? first)) {
-      samples.push({ at: performance.now() - began, revision: latest });
+      samples.push({ at: performance.now() - began, revision: latest, cpu: serverCpu() });
       quietSince = performance.now();
     }
     if (performance.now() - quietSince < QUIET_MS || samples.length < 3) continue;
     const objects = (await Promise.all(kinds.map((kind) => plane.client.list(kind)))).flat();
     const last = objects.reduce((most, { metadata }) => Math.max(most, Number(metadata.resourceVersion)), 0);
     const reached = samples.find((sample) => sample.revision >= last);
-    if (reached && done(objects)) return { seconds: reached.at / 1000, writes: latest - first };
+    if (reached && done(objects))
+      return { seconds: reached.at / 1000, writes: latest - first, serverCpuSeconds: reached.cpu - cpuBefore };
     checks++;
     quietSince = performance.now();
   }

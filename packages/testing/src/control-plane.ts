@@ -191,6 +191,11 @@ export class ControlPlane {
     return this.#up;
   }
 
+  /** etcd and the API server. */
+  get servers(): readonly Process[] {
+    return this.#apiServer ? [this.#etcd, this.#apiServer] : [this.#etcd];
+  }
+
   async stopApiServer(): Promise<void> {
     this.#up = false;
     await this.#apiServer?.stop();
