@@ -81,6 +81,17 @@ labTest("no packet is lost while a node's links come and go, as those of pods do
   expect((await stream.stop()).lost).toBe(0);
 });
 
+labTest('tunnels follow the routes of their bridge, and carry on when one goes', async () => {
+  const [, gateway] = /src ([\d.]+)/.exec(await fabric.on(TWO, 'ip route show dev br-tunnel')) ?? [];
+  const isKnown = async () =>
+    (await fabric.on(ONE, 'ovs-appctl -t /run/openvswitch/ovs-vswitchd.ctl ovs/route/show')).includes(`GW ${gateway}`);
+  await fabric.on(ONE, `ip route add 198.19.0.0/24 via ${gateway}`);
+  await waitUntil('OVS has the route', isKnown);
+  await fabric.on(ONE, 'ip route del 198.19.0.0/24');
+  await waitUntil('OVS has dropped the route', async () => !(await isKnown()));
+  await fabric.reaches(left, right);
+});
+
 labTest('no packet is lost while ovn-controller restarts', async () => {
   const stream = await fabric.stream(left, right);
   await Promise.all([fabric.restart(ONE, 'ovn-controller'), fabric.restart(TWO, 'ovn-controller')]);
@@ -106,7 +117,6 @@ labTest('a restarted OVS pod forwards again from its saved flows, while ovn-cont
   await signal('CONT');
   expect(await fabric.on(TWO, 'ovs-vsctl get Open_vSwitch . other_config')).not.toContain('flow-restore-wait');
   await fabric.ready();
-  expect(await fabric.on(TWO, 'ovs-appctl -t /run/openvswitch/ovs-vswitchd.ctl ovs/route/show')).toContain('User:');
 });
 
 labTest('a node that loses its gateway label is evacuated, and no pod restarts', async () => {

@@ -63,13 +63,13 @@ restore_flows() {
   rm -rf "$SAVED"
 }
 
-global_addresses() { ip -oneline address show dev "$1" scope global | tr -s ' ' | cut -d' ' -f4; }
+has_tunnel_bridge() { [[ $DATAPATH_TYPE == netdev && -n $TUNNEL_INTERFACE ]]; }
 
 # The userspace datapath sends tunnel packets only through a bridge of its own that holds the tunnel address.
 bridge_tunnel_interface() {
   local address addresses mtu
   [[ -e /sys/class/net/$TUNNEL_INTERFACE ]] || die "this node has no interface $TUNNEL_INTERFACE (spec.tunnelInterface)"
-  addresses=$(global_addresses "$TUNNEL_INTERFACE")
+  addresses=$(ip -oneline address show dev "$TUNNEL_INTERFACE" scope global | tr -s ' ' | cut -d' ' -f4)
   [[ $'\n'$addresses != *$'\n'"$NODE_IP/"* ]] ||
     die "$TUNNEL_INTERFACE holds the node's own address, which would go down with this pod; name another interface"
   mtu=$(<"/sys/class/net/$TUNNEL_INTERFACE/mtu")
@@ -83,17 +83,35 @@ bridge_tunnel_interface() {
   ip link set "$TUNNEL_INTERFACE" up
 }
 
-# Whenever a link of the node changes, as when a pod starts, OVS drops its copy of the kernel's routes and reads them
-# again. Tunnel packets in between would be lost. A route that it was told stays.
-pin_tunnel_routes() {
-  local address tries
-  for address in $(global_addresses "$TUNNEL_BRIDGE"); do
-    tries=50
-    # It takes the route only once it has noticed the address.
-    until appctl "$CONTROL" ovs/route/add "$address" "$TUNNEL_BRIDGE" &>/dev/null; do
-      ((--tries > 0)) || { log "could not pin the route to $address; a starting pod may cost a packet" && break; }
-      sleep 0.1
-    done
+# Each as a prefix and its gateway, if it has one.
+tunnel_routes() {
+  local family prefix via gateway _
+  local -A everything=([-4]=0.0.0.0/0 [-6]=::/0)
+  for family in -4 -6; do
+    while read -r prefix via gateway _; do
+      [[ $via == via ]] || gateway=''
+      [[ $prefix == fe80:* ]] || echo "${prefix/default/${everything[$family]}} $gateway"
+    done < <(ip "$family" route show dev "$TUNNEL_BRIDGE")
+  done
+}
+
+# Left to itself, OVS drops all routes and reads them again whenever a link of the node changes, as when a pod starts,
+# and loses the tunnel packets in between. So it reads none, and is told those of the tunnel bridge.
+follow_tunnel_routes() {
+  local wanted told='' complete=false prefix gateway
+  while true; do
+    wanted=$(tunnel_routes)
+    if [[ $wanted != "$told" ]] || ! $complete; then
+      while read -r prefix gateway; do
+        [[ $'\n'$wanted == *$'\n'"$prefix "* ]] || appctl "$CONTROL" ovs/route/del "$prefix" &>/dev/null || true
+      done <<<"$told"
+      # Deleting any route also stops tunnels from ending at the bridge, until one is added.
+      told=$wanted complete=true
+      while read -r prefix gateway; do
+        appctl "$CONTROL" ovs/route/add "$prefix" "$TUNNEL_BRIDGE" ${gateway:+"$gateway"} >/dev/null || complete=false
+      done < <(grep . <<<"$wanted")
+    fi
+    sleep 2
   done
 }
 
@@ -105,9 +123,9 @@ finish_start() {
   restore_flows
   # Left set, the flag would hold back new traffic and ovn-controller for ever.
   vsctl --no-wait --retry remove Open_vSwitch . other_config flow-restore-wait
-  if [[ $DATAPATH_TYPE == netdev && -n $TUNNEL_INTERFACE ]]; then
+  if has_tunnel_bridge; then
     bridge_tunnel_interface
-    pin_tunnel_routes
+    follow_tunnel_routes &
   fi
   touch "$VSWITCHD_STARTED"
 }
@@ -133,4 +151,6 @@ vsctl --no-wait set Open_vSwitch . other_config:flow-restore-wait=true
   trap '[[ -f $VSWITCHD_STARTED ]] || appctl "$CONTROL" exit' EXIT
   finish_start
 ) &
-supervise stop ovs-vswitchd "${LOGGING[@]}" --unixctl="$CONTROL" "unix:$OVS_SOCKET"
+options=()
+if has_tunnel_bridge; then options+=(--disable-system-route); fi
+supervise stop ovs-vswitchd "${LOGGING[@]}" "${options[@]}" --unixctl="$CONTROL" "unix:$OVS_SOCKET"
