@@ -124,7 +124,9 @@ export class Fabric {
     await this.on(
       node,
       `ip netns add ${name}
-      ip link add ${name} up type veth peer eth0 netns ${name}
+      ip link add ${name} type veth peer eth0 netns ${name}
+      ip link set ${name} addrgenmode none
+      ip link set ${name} up
       ip -n ${name} link set eth0 address ${mac} mtu 1300 up
       ip -n ${name} address add ${ip}/24 dev eth0
       ip netns exec ${name} ethtool --offload eth0 tx off

@@ -19,7 +19,7 @@ interface Leader {
   readonly term: number;
 }
 
-/** A single ping can go missing on a busy machine. An outage as long as an election would cost twenty or more. */
+/** The userspace datapath can lose a ping when a pod of its node is replaced. An outage as long as an election costs twenty. */
 const STRAY_LOSSES = 5;
 
 const databases: readonly Database[] = [

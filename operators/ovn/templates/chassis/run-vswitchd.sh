@@ -63,8 +63,6 @@ restore_flows() {
   rm -rf "$SAVED"
 }
 
-has_tunnel_bridge() { [[ $DATAPATH_TYPE == netdev && -n $TUNNEL_INTERFACE ]]; }
-
 # The userspace datapath sends tunnel packets only through a bridge of its own that holds the tunnel address.
 bridge_tunnel_interface() {
   local address addresses mtu
@@ -83,38 +81,6 @@ bridge_tunnel_interface() {
   ip link set "$TUNNEL_INTERFACE" up
 }
 
-# Each as a prefix and its gateway, if it has one.
-tunnel_routes() {
-  local family prefix via gateway _
-  local -A everything=([-4]=0.0.0.0/0 [-6]=::/0)
-  for family in -4 -6; do
-    while read -r prefix via gateway _; do
-      [[ $via == via ]] || gateway=''
-      [[ $prefix == fe80:* ]] || echo "${prefix/default/${everything[$family]}} $gateway"
-    done < <(ip "$family" route show dev "$TUNNEL_BRIDGE")
-  done
-}
-
-# Left to itself, OVS drops all routes and reads them again whenever a link of the node changes, as when a pod starts,
-# and loses the tunnel packets in between. So it reads none, and is told those of the tunnel bridge.
-follow_tunnel_routes() {
-  local wanted told='' complete=false prefix gateway
-  while true; do
-    wanted=$(tunnel_routes)
-    if [[ $wanted != "$told" ]] || ! $complete; then
-      while read -r prefix gateway; do
-        [[ $'\n'$wanted == *$'\n'"$prefix "* ]] || appctl "$CONTROL" ovs/route/del "$prefix" &>/dev/null || true
-      done <<<"$told"
-      # Deleting any route also stops tunnels from ending at the bridge, until one is added.
-      told=$wanted complete=true
-      while read -r prefix gateway; do
-        appctl "$CONTROL" ovs/route/add "$prefix" "$TUNNEL_BRIDGE" ${gateway:+"$gateway"} >/dev/null || complete=false
-      done < <(grep . <<<"$wanted")
-    fi
-    sleep 2
-  done
-}
-
 finish_start() {
   until appctl "$CONTROL" version &>/dev/null; do sleep 0.1; done
   # ovs-vswitchd acknowledges a change once the bridges exist. The time makes sure that there is one.
@@ -123,10 +89,7 @@ finish_start() {
   restore_flows
   # Left set, the flag would hold back new traffic and ovn-controller for ever.
   vsctl --no-wait --retry remove Open_vSwitch . other_config flow-restore-wait
-  if has_tunnel_bridge; then
-    bridge_tunnel_interface
-    follow_tunnel_routes &
-  fi
+  if [[ $DATAPATH_TYPE == netdev && -n $TUNNEL_INTERFACE ]]; then bridge_tunnel_interface; fi
   touch "$VSWITCHD_STARTED"
 }
 
@@ -151,6 +114,4 @@ vsctl --no-wait set Open_vSwitch . other_config:flow-restore-wait=true
   trap '[[ -f $VSWITCHD_STARTED ]] || appctl "$CONTROL" exit' EXIT
   finish_start
 ) &
-options=()
-if has_tunnel_bridge; then options+=(--disable-system-route); fi
-supervise stop ovs-vswitchd "${LOGGING[@]}" "${options[@]}" --unixctl="$CONTROL" "unix:$OVS_SOCKET"
+supervise stop ovs-vswitchd "${LOGGING[@]}" --unixctl="$CONTROL" "unix:$OVS_SOCKET"
