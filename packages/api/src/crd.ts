@@ -4,11 +4,14 @@ import type { JsonSchema } from './schema/json-schema.ts';
 export interface CrdManifest {
   readonly apiVersion: string;
   readonly kind: string;
-  readonly metadata: { readonly name: string };
+  readonly metadata: { readonly name: string; readonly annotations?: Readonly<Record<string, string>> };
   readonly spec: Readonly<Record<string, unknown>>;
 }
 
 const ANYTHING: JsonSchema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+/** The API server refuses a CRD in these groups unless it says whether Kubernetes approved it. */
+const PROTECTED_GROUP = /(^|\.)(k8s|kubernetes)\.io$/;
+const UNAPPROVED = { 'api-approved.kubernetes.io': 'unapproved, a stand-in for tests' };
 
 /** The CRD of one of our kinds. For a neighbour's kind, one that stores anything, for tests that lack the real one. */
 export function crdOf(kind: Kind): CrdManifest {
@@ -19,7 +22,10 @@ export function crdOf(kind: Kind): CrdManifest {
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
-    metadata: { name: `${kind.plural}.${kind.group}` },
+    metadata: {
+      name: `${kind.plural}.${kind.group}`,
+      ...(PROTECTED_GROUP.test(kind.group) && { annotations: UNAPPROVED }),
+    },
     spec: {
       group: kind.group,
       scope: kind.namespaced ? 'Namespaced' : 'Cluster',
