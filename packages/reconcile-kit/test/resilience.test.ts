@@ -68,12 +68,13 @@ test('relists when its watches expire, and notices an edit and a deletion that t
   await expectNote('robbed', 'one');
 });
 
-test('reconnects a watch that has gone silent', async () => {
+test('reconnects a watch that has gone silent, and raises no warning for it', async () => {
   const operator = await start({ args: ['--watch-idle-seconds=2'] });
   await ready('w');
   operator.proxy.stallWatches();
   await rewrite('w', 'two');
   await expectNote('w', 'two');
+  expect(operator.log).not.toMatch(/"level":"warn".*watch interrupted/);
 });
 
 test('reads a long list in pages, through failures', async () => {

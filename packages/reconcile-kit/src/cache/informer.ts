@@ -11,7 +11,10 @@ import { Store } from './store.ts';
 
 export interface InformerOptions {
   readonly log: Logger;
-  /** The API server sends a bookmark about once a minute, so a longer silence means a dead connection. */
+  /**
+   * A watch that is silent for this long is opened again, in case its connection is dead. That is no fault: the API server
+   * sends its bookmark each minute only if its cache of the kind has moved on.
+   */
   readonly watchIdleMs: number;
 }
 

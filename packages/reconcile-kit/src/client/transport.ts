@@ -27,6 +27,7 @@ export interface TransportOptions {
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_ATTEMPTS = 5;
+const SILENCE = new Error('the server fell silent');
 
 /** Plain JSON over keep-alive HTTPS, with deadlines and the retries that are always safe. */
 export class Transport {
@@ -49,10 +50,10 @@ export class Transport {
     return readAll(await this.#open(request, deadline), request, deadline);
   }
 
-  /** The lines of an endless answer, a batch for each chunk. Fails when the server says nothing for `idleMs`. */
+  /** The lines of an endless answer, a batch for each chunk. Ends when the server says nothing for `idleMs`. */
   async *lines(request: Request, idleMs: number): AsyncGenerator<string[]> {
     const response = await this.#open(request, performance.now() + idleMs);
-    const silence = setTimeout(() => response.destroy(new Error(`silent for ${idleMs} ms`)), idleMs);
+    const silence = setTimeout(() => response.destroy(SILENCE), idleMs);
     let partial = '';
     try {
       for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
@@ -63,7 +64,7 @@ export class Transport {
         yield lines;
       }
     } catch (error) {
-      throw unanswered(request, error);
+      if (error !== SILENCE) throw unanswered(request, error);
     } finally {
       clearTimeout(silence);
     }
