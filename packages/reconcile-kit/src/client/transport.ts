@@ -1,6 +1,7 @@
-import type { IncomingMessage } from 'node:http';
+import type { ClientRequest, IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { setTimeout as delay } from 'node:timers/promises';
+import { TLSSocket } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import type { Metrics } from '../metrics.ts';
 import { messageOf } from '../util.ts';
@@ -16,7 +17,7 @@ export interface Request {
   readonly contentType?: string;
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
-  /** Runs just before each attempt, and stops it by throwing. */
+  /** Runs before each attempt and again as its bytes are about to leave, and stops it by throwing. */
   readonly guard?: () => void;
 }
 
@@ -132,7 +133,7 @@ export class Transport {
       },
     });
     const timer = setTimeout(() => outgoing.destroy(new Error('timed out')), Math.max(1, deadline - performance.now()));
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       outgoing.once('response', (response) => {
         clearTimeout(timer);
         resolve({ response });
@@ -141,9 +142,26 @@ export class Transport {
         clearTimeout(timer);
         resolve({ error, reused: outgoing.reusedSocket });
       });
-      outgoing.end(body);
+      onceConnected(outgoing, () => {
+        try {
+          // Connecting can outlast a lease.
+          request.guard?.();
+          outgoing.end(body);
+        } catch (error) {
+          reject(error);
+          outgoing.destroy();
+        }
+      });
     });
   }
+}
+
+function onceConnected(outgoing: ClientRequest, send: () => void): void {
+  outgoing.once('socket', (socket) => {
+    const shakingHands = !outgoing.reusedSocket && socket instanceof TLSSocket && !socket.getPeerFinished();
+    if (shakingHands) socket.once('secureConnect', send);
+    else send();
+  });
 }
 
 function readAll(response: IncomingMessage, request: Request, deadline: number): Promise<string> {
