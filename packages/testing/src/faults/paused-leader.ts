@@ -9,12 +9,12 @@ import { stores } from './writes.ts';
 
 export interface PauseReport {
   readonly exitCode: number | null;
-  readonly lastWords: string;
-  /** What the old leader sent after it woke. */
+  readonly log: string;
+  /** What the old leader sent after it woke. A freeze can fall between one write's check of the lease and its sending. */
   readonly writesAfterWaking: readonly string[];
   /** Writes of former leaders that arrived after the new leader had finished. */
   readonly lateWrites: number;
-  /** Those of them that changed or deleted an object. */
+  /** Those of all these that changed or deleted an object. */
   readonly landed: readonly string[];
 }
 
@@ -39,8 +39,8 @@ export async function withPausedLeader(stage: Stage, seed: number): Promise<Paus
   await eventually(() => held.every(({ code }) => code !== undefined));
   // A pause can fall on any write, so each update and deletion of the rehearsal's leader arrives late too.
   const earlier = stage.rehearsal.requests.filter((request) => stores(request) && request.code === OK);
-  const landed = held.filter(({ code }) => code === OK);
-  for (const request of earlier) if (await lands(stage, request)) landed.push(request);
+  const replayed: SeenRequest[] = [];
+  for (const request of earlier) if (await lands(stage, request)) replayed.push(request);
 
   const since = old.proxy.requests.length;
   old.process.signal('SIGCONT');
@@ -49,9 +49,10 @@ export async function withPausedLeader(stage: Stage, seed: number): Promise<Paus
   assert.equal(await successor.metric('leader_election_master_status'), 1, 'the new leader lost its lease');
   await stage.play('remove');
   await successor.stop();
+  const landed = [...held.filter(({ code }) => code === OK), ...replayed];
   return {
     exitCode: await old.process.exited,
-    lastWords: old.process.lines.at(-1) ?? '',
+    log: old.log,
     writesAfterWaking: old.proxy.writes(since),
     lateWrites: held.length + earlier.length,
     landed: landed.map(({ method, path }) => `${method} ${path}`),
@@ -60,7 +61,7 @@ export async function withPausedLeader(stage: Stage, seed: number): Promise<Paus
 
 interface Frozen {
   readonly old: RunningOperator;
-  /** The chosen write, and those that left with it. They stay on the wire until they are delivered. */
+  /** The chosen write and all later ones. They stay on the wire until they are delivered. */
   readonly held: readonly SeenRequest[];
   deliver(this: void): void;
 }
