@@ -21,7 +21,7 @@ export const exactlyOne = (first: string, second: string): [Rule['rule'], string
 
 export const hostSession = s
   .object({
-    asn: asn.doc("The router's AS number on this session."),
+    asn: asn.doc("The router's AS number in its BGP session with the host."),
     hostasn: asn.optional().doc("The host's AS number."),
     hosttype: peerType.optional().doc("Accepts any other AS number from the host, or the router's own."),
     localcidr: s

@@ -134,7 +134,7 @@ spec:
                       format: int64
                       minimum: 1
                       maximum: 4294967295
-                      description: The router's AS number on this session.
+                      description: The router's AS number in its BGP session with the host.
                     hostasn:
                       type: integer
                       format: int64
