@@ -5,6 +5,8 @@ import { afterAll, describe, expect } from '@jest/globals';
 import { transactAt } from '@keelson/northbound';
 import { freePort } from '@keelson/testing';
 import * as fc from 'fast-check';
+import { firewallChange } from '../../operators/edge-router/src/dataplane/firewall-change.ts';
+import { firewallOf } from '../../operators/edge-router/src/dataplane/firewall.ts';
 import { frrConfigOf } from '../../operators/edge-router/src/dataplane/frr.ts';
 import { syncSessions } from '../../operators/edge-router/src/northbound/bfd-sessions.ts';
 import { scenario } from '../../operators/edge-router/test/arbitraries.ts';
@@ -44,6 +46,45 @@ labTest("FRR starts with no more programs than Alpine's busybox has, and logs no
   ]);
   expect(log).toContain('password (redacted)');
   expect(log).not.toMatch(/hunter2|command not found/);
+});
+
+const scenarios = await fc.sample(scenario, { seed: 7, numRuns: 40 });
+
+describe('a change of the firewall', () => {
+  const firewalls = scenarios.map(({ spec, parts }) => firewallOf(firstReplica(plan(spec, parts).status)));
+  const load = (loaded, wanted) => `cat >/tmp/nft <<'END'\n${firewallChange(loaded, wanted)}\nEND\nnft -f /tmp/nft`;
+  const changes = firewalls.map((wanted, index) => load(firewalls[index - 1], wanted));
+  const inOwnNetwork = async (lines) =>
+    run(['unshare', '--net', '--pid', '--fork', ...inImage(await imageRoot('router'), 'bash -e')], {
+      input: lines.join('\n'),
+    });
+
+  labTest('leaves what a fresh load would', async () => {
+    const tablesAfter = async (loads) =>
+      (await inOwnNetwork(loads.flatMap((each) => [each, 'nft list ruleset'])))
+        .split(/^table .*/m)
+        .map((table) => table.match(/^\t\w[^]*?^\t}/gm)?.sort());
+    const fresh = await tablesAfter(firewalls.map((wanted) => load(undefined, wanted)));
+    expect(new Set(fresh.map(String)).size).toBeGreaterThan(30);
+    expect(await tablesAfter(changes)).toEqual(fresh);
+  });
+
+  labTest('drops none of the packets that both versions allow', async () => {
+    const counters = await inOwnNetwork([
+      'ip link set lo up',
+      changes[0],
+      `nft 'table ip seen {
+        chain before { type filter hook input priority -1; counter; }
+        chain after { type filter hook input priority 1; counter; }
+      }'`,
+      '(while :; do echo >/dev/udp/127.0.0.1/9; done) & sender=$!',
+      ...changes.slice(1),
+      'kill $sender; wait $sender || nft list table ip seen',
+    ]);
+    const [arrived, passed] = counters.match(/(?<=packets )\d+/g).map(Number);
+    expect(arrived).toBeGreaterThan(1000);
+    expect(passed).toBe(arrived);
+  });
 });
 
 describe('BFD sessions in a Northbound database', () => {

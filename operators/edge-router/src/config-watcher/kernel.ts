@@ -10,23 +10,28 @@ import {
 } from '@keelson/router';
 import * as E from 'fp-ts/lib/Either.js';
 import * as t from 'io-ts';
+import { firewallChange } from '../dataplane/firewall-change.ts';
 import { planOverlay, VXLAN } from '../dataplane/overlay.ts';
 import type { Replica } from '../dataplane/replica.ts';
 import { FRR_CONFIG_FOLDER } from '../shared/pod-layout.ts';
 
+const LOADED_FIREWALL = `${FRR_CONFIG_FOLDER}/firewall.nft`;
+const FIREWALL_CHANGE = `${FRR_CONFIG_FOLDER}/firewall-change.nft`;
 /** nftables prints rules in its own words, so they are compared with what it printed when they were loaded. */
 const FIREWALL_RECEIPT = `${FRR_CONFIG_FOLDER}/firewall.digest`;
 
 /** Gives whether anything changed. */
 export async function applyFirewall(run: Run, script: string): Answer<boolean> {
-  const receipt = async (): Promise<string> =>
-    digest([script, (await run(['nft', '--stateless', 'list', 'table', 'inet', 'keelson'])).stdout]);
-  if ((await readIfPresent(FIREWALL_RECEIPT)) === (await receipt())) return E.right(false);
-  const file = `${FRR_CONFIG_FOLDER}/firewall.nft`;
-  await replaceFile(file, script);
-  const loaded = await output(run, ['nft', '--file', file]);
+  const receiptFor = async (loaded: string | undefined): Promise<string> =>
+    digest([loaded, (await run(['nft', '--stateless', 'list', 'table', 'inet', 'keelson'])).stdout]);
+  const previous = await readIfPresent(LOADED_FIREWALL);
+  const isIntact = (await readIfPresent(FIREWALL_RECEIPT)) === (await receiptFor(previous));
+  if (isIntact && previous === script) return E.right(false);
+  await replaceFile(FIREWALL_CHANGE, firewallChange(isIntact ? previous : undefined, script));
+  const loaded = await output(run, ['nft', '--file', FIREWALL_CHANGE]);
   if (E.isLeft(loaded)) return loaded;
-  await replaceFile(FIREWALL_RECEIPT, await receipt());
+  await replaceFile(LOADED_FIREWALL, script);
+  await replaceFile(FIREWALL_RECEIPT, await receiptFor(script));
   return E.right(true);
 }
 

@@ -31,7 +31,7 @@ function tenantValues(tenant: Tenant, replica: Replica): object {
   };
 }
 
-/** An nftables script that replaces our table in one transaction. */
+/** Our table, as an nftables script. `firewallChange` loads it. */
 export function firewallOf(replica: Replica): string {
   const { routing, reflectors, uplinks, proxy, tenants } = replica;
   const peers = [...(routing?.bgpPeers ?? []), ...(routing?.evpnPeers ?? []), ...reflectors];
