@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
+import { pipeline } from 'node:stream/promises';
 import type { Registry } from 'prom-client';
 import type { Logger } from '../log.ts';
+import { messageOf } from '../util.ts';
 
 /** `address` is `host:port` or `:port`. The log line gives the port, which matters when 0 was asked for. */
 export async function listen(server: Server, name: string, address: string, log: Logger): Promise<Server> {
@@ -18,12 +20,16 @@ export function close(server: Server): Promise<void> {
   return new Promise((resolve) => server.close(() => resolve()));
 }
 
-export function metricsServer(registry: Registry): Server {
+/** A scrape that fails part way is cut off, so that Prometheus takes none of it. */
+export function metricsServer(registry: Registry, moreSeries: () => Iterable<string>, log: Logger): Server {
+  async function* text(): AsyncGenerator<string> {
+    yield await registry.metrics();
+    yield* moreSeries();
+  }
   return createServer((request, response) => {
     if (request.url?.replace(/\?.*/, '') !== '/metrics') return void response.writeHead(404).end();
-    registry.metrics().then(
-      (text) => response.writeHead(200, { 'content-type': registry.contentType }).end(text),
-      (error: unknown) => response.writeHead(500).end(String(error)),
+    pipeline(text, response.writeHead(200, { 'content-type': registry.contentType })).catch((error: unknown) =>
+      log.warn({ error: messageOf(error) }, 'a scrape of the metrics failed'),
     );
   });
 }

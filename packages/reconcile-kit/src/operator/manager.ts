@@ -12,7 +12,7 @@ import { sourceOf } from '../cache/source.ts';
 import type { ConfigLoader } from '../client/kubeconfig.ts';
 import { Transport } from '../client/transport.ts';
 import type { Environment } from '../controller/environment.ts';
-import { registerObjectMetrics } from '../controller/object-metrics.ts';
+import { objectSeries, registerObjectCounts } from '../controller/object-metrics.ts';
 import { Runner } from '../controller/runner.ts';
 import { EventRecorder } from '../events.ts';
 import { stackOf } from '../failure.ts';
@@ -128,7 +128,7 @@ export class Manager {
     // What the webhooks filled may lag behind the previous leader's writes. The other caches are filled only now.
     if (this.#elector) this.#environment.cluster.relist();
     this.#runners = parts.controllers.map((definition) => new Runner(definition, this.#environment));
-    registerObjectMetrics(this.metrics.registry, this.#runners);
+    registerObjectCounts(this.metrics.registry, this.#runners);
     this.metrics.leader.set({ name: leaseName(name) }, 1);
     this.#startTasks(false);
     const resyncs = setInterval(() => this.resync(), RESYNC_MS);
@@ -189,7 +189,9 @@ export class Manager {
         serve: (pair) => webhooks.useCertificate(pair),
       });
     }
-    await start('metrics', flags.metricsBindAddress, () => metricsServer(metrics.registry));
+    await start('metrics', flags.metricsBindAddress, () =>
+      metricsServer(metrics.registry, () => objectSeries(this.#runners), log),
+    );
     await start('health', flags.healthProbeBindAddress, () => probeServer(() => this.#notReadyBecause()));
   }
 
