@@ -130,6 +130,9 @@ test('an interface that Multus reports and the sidecar misses is taken out, and 
   await waitFor(client, Pod, pod, (found) => interfacesOf(found) === 'net3');
   await multusReports(['eth0', 'net3']);
   await eventually(async () => expect(interfacesOf(await client.get(Pod, pod))).toBe('net3,net4'));
+  expect((await reason('WaitingForReplicas')).message).toBe('waiting for edge-1 to serve aaa');
+  await sidecarReports({ vpcs: ['native', 'aaa'], missingInterfaces: [] });
+  await waitForReady(client, AZEdgeRouter, edge);
   await sidecarReports({ podUID: null });
   await multusReports(null);
 });

@@ -108,6 +108,15 @@ function untilLinked({ status, inventory }: Resolution): Failure | undefined {
   return pending.length > 0 ? waiting('WaitingForTransitSubnets', message) : undefined;
 }
 
+function untilServed({ status }: Resolution, reports: readonly ReplicaReport[]): Failure | undefined {
+  const [behind] = reports.flatMap(({ name, vpcs }) => {
+    const served = new Set(vpcs);
+    const missing = status.resolvedAZVPCs.filter((vpc) => !served.has(vpc.name)).map((vpc) => vpc.name);
+    return missing.length > 0 ? [`waiting for ${name} to serve ${listed(missing)}`] : [];
+  });
+  return behind === undefined ? undefined : waiting('WaitingForReplicas', behind);
+}
+
 /** What keeps a router whose children are all applied from being Ready. */
 export function problemOf(
   resolution: Resolution,
@@ -120,5 +129,5 @@ export function problemOf(
   const ofReplicas = reports.flatMap(({ name, problems: [first] }) => (first ? [`${name}: ${first}`] : []));
   const problems = [...ofReplicas, ...ofRoutes];
   const failedTask = problems.length > 0 ? waiting('TaskFailed', problems.join('; ')) : undefined;
-  return untilLinked(resolution) ?? untilRolledOut(set) ?? failedTask;
+  return untilLinked(resolution) ?? untilRolledOut(set) ?? failedTask ?? untilServed(resolution, reports);
 }
