@@ -108,7 +108,7 @@ async function addPlatform() {
   central = new Central({ cluster, client }, platform, 'ovn');
   await central.create({ southbound: { replicas: 1 }, northd: { deployment: { replicas: 1 } } });
   await central.nbctl('ls-add', 'saved');
-  snapshot = await central.backUp();
+  snapshot = await central.backUpAfter(undefined);
   await central.nbctl('ls-add', 'unsaved');
 }
 

@@ -166,7 +166,11 @@ export class Central {
 
   /** Gives the name of the snapshot. */
   async backUp(): Promise<string> {
-    const before = await this.firstSnapshot();
+    return this.backUpAfter(await this.firstSnapshot());
+  }
+
+  /** The operator of 0.1.0 takes no first snapshot, so there may be none before. */
+  async backUpAfter(before: string | undefined): Promise<string> {
     await this.#cluster.waitFor(`job/${await this.startBackup()}`, 'Complete', this.target);
     return waitUntil('the status names the snapshot', async () => {
       const { lastSnapshot } = await this.status();
