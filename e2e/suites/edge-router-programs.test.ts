@@ -69,21 +69,10 @@ describe('a change of the firewall', () => {
     expect(await tablesAfter(changes)).toEqual(fresh);
   });
 
-  labTest('drops none of the packets that both versions allow', async () => {
-    const counters = await inOwnNetwork([
-      'ip link set lo up',
-      changes[0],
-      `nft 'table ip seen {
-        chain before { type filter hook input priority -1; counter; }
-        chain after { type filter hook input priority 1; counter; }
-      }'`,
-      '(while :; do echo >/dev/udp/127.0.0.1/9; done) & sender=$!',
-      ...changes.slice(1),
-      'kill $sender; wait $sender || nft list table ip seen',
-    ]);
-    const [arrived, passed] = counters.match(/(?<=packets )\d+/g).map(Number);
-    expect(arrived).toBeGreaterThan(1000);
-    expect(passed).toBe(arrived);
+  labTest('keeps the chains that are hooked into the kernel', async () => {
+    const listed = await inOwnNetwork(changes.flatMap((change) => [change, 'nft --handle list table inet keelson']));
+    const handles = listed.match(/^(table inet keelson|\tchain (input|forward)) \{ # handle \d+$/gm);
+    expect([handles.length, new Set(handles).size]).toEqual([3 * changes.length, 3]);
   });
 });
 

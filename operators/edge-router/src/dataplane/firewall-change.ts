@@ -9,7 +9,7 @@ const chainsOf = (script: string): Set<string> => new Set(script.match(CHAIN));
 
 /**
  * One transaction that takes the kernel from one result of `firewallOf` to another. Hooks and elements that both have stay
- * in place: the kernel unhooks a deleted chain only after the commit, and until then its policy drops every packet.
+ * in place: a deleted chain is emptied before it is unhooked, and a packet that comes between would meet only its policy.
  * Without `loaded`, what the table holds is unknown, and it is made anew.
  */
 export function firewallChange(loaded: string | undefined, wanted: string): string {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isDeleting, keyOf, timestamp, type KubeObject } from '@keelson/api';
 import type { Entry } from './entry.ts';
+import { adding, membersOf, without, type Few } from './few.ts';
 import { Tally, type Fact } from './tally.ts';
 import { Topics, type Dependencies, type Priority } from './topics.ts';
 
@@ -18,7 +19,7 @@ export type Indexer<T extends KubeObject> = { valuesOf(entry: Entry<T>): readonl
 
 interface BuiltIndex<T extends KubeObject> {
   readonly indexer: Indexer<T>;
-  readonly buckets: Map<string, Set<string>>;
+  readonly buckets: Map<string, Few<string>>;
   readonly topics: Topics;
 }
 
@@ -63,7 +64,7 @@ export class Store<T extends KubeObject> {
   /** Sorted by key, so that a plan made from the result is the same every time. `id` names the index. */
   lookup(id: object, indexer: Indexer<T>, value: string, reader?: Dependencies): Entry<T>[] {
     const built = this.#indexes.get(id) ?? this.#build(id, indexer);
-    const keys = [...(built.buckets.get(value) ?? [])].sort();
+    const keys = [...membersOf(built.buckets.get(value))].sort();
     reader?.track(built.topics, value, keys.length);
     return keys.flatMap((key) => this.#entries.get(key) ?? []);
   }
@@ -209,7 +210,7 @@ export class Store<T extends KubeObject> {
   }
 
   #build(id: object, indexer: Indexer<T>): BuiltIndex<T> {
-    const built = { indexer, buckets: new Map<string, Set<string>>(), topics: new Topics() };
+    const built = { indexer, buckets: new Map<string, Few<string>>(), topics: new Topics() };
     for (const [key, entry] of this.#entries) file(built, key, entry);
     this.#indexes.set(id, built);
     return built;
@@ -221,13 +222,12 @@ function trimmed<T extends KubeObject>(entry: Entry<T>, trim: (object: T) => T):
 }
 
 function file<T extends KubeObject>({ indexer, buckets }: BuiltIndex<T>, key: string, entry: Entry<T>): void {
-  for (const value of indexer.valuesOf(entry)) buckets.set(value, (buckets.get(value) ?? new Set<string>()).add(key));
+  for (const value of indexer.valuesOf(entry)) buckets.set(value, adding(buckets.get(value), key));
 }
 
 function unfile<T extends KubeObject>({ indexer, buckets }: BuiltIndex<T>, key: string, entry: Entry<T>): void {
   for (const value of indexer.valuesOf(entry)) {
-    const bucket = buckets.get(value);
-    if (bucket?.delete(key) && bucket.size === 0) buckets.delete(value);
+    if (without(buckets.get(value), key) === undefined) buckets.delete(value);
   }
 }
 

@@ -1,3 +1,5 @@
+import { adding, membersOf, without, type Few } from './few.ts';
+
 /** `fresh` is somebody's edit; `background` is start-up, resync and retry work, which yields to it. */
 export type Priority = 'fresh' | 'background';
 
@@ -8,7 +10,7 @@ export interface Subscriber {
 
 /** Something that can be read and can change: one object, one value of an index, or a whole kind. */
 export class Topic {
-  readonly subscribers = new Set<Subscriber>();
+  subscribers: Few<Subscriber>;
   readonly #table: Map<string, Topic>;
   readonly #name: string;
 
@@ -18,8 +20,8 @@ export class Topic {
   }
 
   unsubscribe(subscriber: Subscriber): void {
-    this.subscribers.delete(subscriber);
-    if (this.subscribers.size === 0 && this.#table.get(this.#name) === this) this.#table.delete(this.#name);
+    this.subscribers = without(this.subscribers, subscriber);
+    if (!this.subscribers && this.#table.get(this.#name) === this) this.#table.delete(this.#name);
   }
 }
 
@@ -33,12 +35,12 @@ export class Topics {
   subscribe(name: string, subscriber: Subscriber): Topic {
     let topic = this.#table.get(name);
     if (!topic) this.#table.set(name, (topic = new Topic(this.#table, name)));
-    topic.subscribers.add(subscriber);
+    topic.subscribers = adding(topic.subscribers, subscriber);
     return topic;
   }
 
   notify(name: string, priority: Priority, version?: string): void {
-    for (const subscriber of this.#table.get(name)?.subscribers ?? []) subscriber.wake(priority, version);
+    for (const subscriber of membersOf(this.#table.get(name)?.subscribers)) subscriber.wake(priority, version);
   }
 
   notifyAll(priority: Priority): void {
