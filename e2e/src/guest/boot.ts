@@ -46,8 +46,6 @@ export function qemu(folders: GuestFolders, { root = folders.image, path = IMAGE
     'console=ttyS0 quiet panic=-1 mitigations=off norandmaps nokaslr init_on_alloc=0 cryptomgr.notests';
   return [
     ['qemu-system-x86_64', '-accel', 'tcg,tb-size=1024', '-m', '3072'],
-    // Kube-OVN builds Open vSwitch for x86-64-v2, which the default model is not.
-    ['-cpu', 'qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt'],
     ['-nodefaults', '-nic', 'none', '-display', 'none', '-no-reboot', '-serial', `file:${consoleFile(folders)}`],
     ['-kernel', join(image, 'guest/vmlinuz'), '-initrd', join(image, 'guest/initrd'), '-append', kernelOptions],
     [

@@ -8,7 +8,7 @@ import { timed } from '../system/progress.ts';
 import { attempt, lastLines, run, type Command } from '../system/run.ts';
 import { waitUntil } from '../system/wait.ts';
 import { makeGuestDisk } from './guest-disk.ts';
-import { agentImages, awaitAgents, FOR_KUBE_OVN } from './guest-kube-ovn.ts';
+import { agentImages, awaitAgents, FOR_KUBE_OVN, KUBE_OVN_PROCESSOR } from './guest-kube-ovn.ts';
 import { inside, routeToPods } from './network.ts';
 import { install, offerScratchSpace, pauseImage, prepareNode } from './node.ts';
 import { nodeDirOf, onNode, type Lab } from './state.ts';
@@ -102,7 +102,10 @@ export const startGuestNode = async (lab: Lab, images: readonly string[], option
   const { image } = await prepareGuest('guest-node');
   const needed = [...images, ...(options.cni ? [] : await agentImages())];
   const guest = await timed('Booting the guest node', () =>
-    launch('qemu', image, (folders) => bootCommand(lab, folders, needed)),
+    launch('qemu', image, async (folders) => [
+      ...(await bootCommand(lab, folders, needed)),
+      ...(options.cni ? [] : KUBE_OVN_PROCESSOR),
+    ]),
   );
   const stop = (): Promise<void> => guest.stop(() => leave(lab));
   try {

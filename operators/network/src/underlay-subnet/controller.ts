@@ -25,6 +25,7 @@ import { candidateNames, claimChild, type NameRules } from '../shared/real-names
 import { allSubnets, foreignVpcs, ours } from '../shared/sources.ts';
 import { requireConsent, requireGrant } from './grants.ts';
 import { planUnderlay } from './plan.ts';
+import { remindOfVlan } from './reminder.ts';
 import { attachVlan, releaseUplink, uplinkProblem, type Attached } from './uplink.ts';
 
 export function underlaySubnetController(settings: Settings): Controller {
@@ -48,6 +49,7 @@ export function underlaySubnetController(settings: Settings): Controller {
             status: { providerNetworkName: network.metadata.name, vlanName: vlan.metadata.name },
           }),
         })
+        .step('reminder', { run: ({ uplink }) => remindOfVlan(ctx, uplink), report: (afterMs) => ({ afterMs }) })
         // The Subnet is created after its uplink works. From then on, one node with a bad NIC holds back no edit.
         .step('working', ({ uplink }) =>
           TE.flatMap(ctx.children.list(kubeOvn.Subnet), ([live]) => failWith(live ? undefined : uplinkProblem(uplink))),

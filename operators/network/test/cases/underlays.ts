@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import * as ovn from '@keelson/api/kube-ovn';
 import { NetworkAttachmentDefinition } from '@keelson/api/multus';
 import { ACCEPT_UNDERLAYS_LABEL, PROJECT_LABEL, UnderlaySubnet } from '@keelson/api/network';
+import { eventually } from '@keelson/testing';
 import type { World } from '../world.ts';
 
 export const UNDERLAY_GRANTS = [{ namespace: 'granted', interface: 'eth5', vlanIDs: [7] }];
@@ -25,6 +26,19 @@ export function underlayCases(world: World) {
         disableGatewayCheck,
       );
     }
+  });
+
+  test("a Vlan that Kube-OVN's late handling of a deletion has struck off is listed again", async () => {
+    const { client } = world.plane;
+    const tenant = await world.tenant();
+    await tenant.provision(UnderlaySubnet, 'reused', on('reused0', 91));
+    await client.patch(ovn.ProviderNetwork, { name: 'reused0' }, { status: { vlans: [] } }, { subresource: 'status' });
+    await eventually(async () => {
+      const { metadata } = await client.get(ovn.Vlan, { name: 'reused0-v91' });
+      expect(metadata.annotations).toHaveProperty(['network.keelson.dev/reminded-at']);
+      expect(await networksOn('reused0')).toMatchObject([{ status: { vlans: ['reused0-v91'] } }]);
+    });
+    await tenant.provision(UnderlaySubnet, 'reused', on('reused0', 91));
   });
 
   test('underlays on one NIC share a ProviderNetwork until the last goes, and come and go in order', async () => {

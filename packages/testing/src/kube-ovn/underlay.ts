@@ -7,10 +7,13 @@ import { silentUnless } from './conduct.ts';
 const VLANS_BY_PROVIDER = index(ovn.Vlan, ({ spec }) => [spec.provider ?? '']);
 const NETWORKS_BY_NIC = index(ovn.ProviderNetwork, ({ spec }) => [spec.defaultInterface ?? '']);
 
+/** Kube-OVN enters a Vlan in its network's status when the Vlan changes, and not when the entry goes missing. */
+const entered = new WeakSet<ovn.Vlan>();
+
 export const providerNetworkController = controller(ovn.ProviderNetwork, {
   status: 'fields',
   reads: [ovn.Vlan],
-  reconcile: ({ metadata: { name }, spec }, ctx) =>
+  reconcile: ({ metadata: { name }, spec, status }, ctx) =>
     pipe(
       silentUnless(name.length <= 12 && name !== 'int'),
       TE.flatMap(() =>
@@ -19,10 +22,12 @@ export const providerNetworkController = controller(ovn.ProviderNetwork, {
       TE.map(([vlans, onNic]) => {
         // A NIC joins one bridge only.
         const ready = onNic.length === 1;
+        const known = vlans.filter((vlan) => !entered.has(vlan) || status?.vlans?.includes(vlan.metadata.name));
+        for (const vlan of vlans) entered.add(vlan);
         ctx.setStatus({
           ready,
           readyNodes: ready ? ['stand-in'] : [],
-          vlans: vlans.map(({ metadata }) => metadata.name),
+          vlans: (status?.vlans ? known : vlans).map(({ metadata }) => metadata.name),
         });
       }),
     ),
