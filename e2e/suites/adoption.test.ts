@@ -34,6 +34,7 @@ import {
   startServer,
   type RunningServer,
 } from '../src/tenant/index.ts';
+import { setNodeAside } from './adoption/spare-node.ts';
 import { startStream, type Tally } from './adoption/stream.ts';
 import { answered, patience, unanswered } from './network/tenant.ts';
 
@@ -61,7 +62,12 @@ afterEach(async () => {
   for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
 });
 
+/** The webhooks refuse until their caches show that the protection is off. */
+const remove = (kind, target) => eventually(() => expect(client.delete(kind, target)).resolves.toBeUndefined());
+
 async function site(prefix: string) {
+  const spare = await setNodeAside(cluster);
+  cleanUps.push(spare.giveBack);
   const namespace = await cluster.createNamespace(prefix, { 'pod-security.kubernetes.io/enforce': 'baseline' });
   const old = new HandMade(client, namespace, patience);
   const image = await cluster.image('node');
@@ -76,12 +82,12 @@ async function site(prefix: string) {
     if (!(await client.get(Namespace, { name: namespace }))) return;
     await unprotect(namespace);
     await removePods();
-    await eventually(() => client.delete(Namespace, { name: namespace }));
+    await remove(Namespace, { name: namespace });
     // A network that was given back keeps its Project's DNS, which holds the subnet.
     await client.delete(ovn.VpcDns, { name: old.name('shop') });
     await old.remove();
   });
-  return { namespace, old, server };
+  return { namespace, old, server, spare };
 }
 
 const ownersIn = async (namespace: string, kinds = OWNERS) =>
@@ -116,7 +122,7 @@ async function expectNoLoss(streams: Record<string, [stop: () => Promise<Tally>,
 }
 
 realTest('a running network and its namespace become a Project and are given back, and no packet is lost', async () => {
-  const { namespace, old, server } = await site('shop');
+  const { namespace, old, server, spare } = await site('shop');
   const organization = await createOrganization(cluster, 'acme');
   cleanUps.push(() => unprotect(organization));
   await Promise.all([old.shop('10.80'), old.groups('10.80.0.99')]);
@@ -129,6 +135,7 @@ realTest('a running network and its namespace become a Project and are given bac
   const door = (await old.make(ovn.OvnEip, 'door', { externalSubnet: 'ext-cloud', type: 'nat' })).spec.v4Ip;
   await old.make(ovn.OvnFip, 'door', { ovnEip: old.name('door'), ipName: `web.${namespace}` });
   const out = (await old.get(ovn.OvnEip, 'out'))?.spec.v4Ip;
+  await spare.takeNewPods();
   const [across, egress, inbound] = await Promise.all([
     udp(web, db.address),
     udp(db, outside.address, outside.ports.udp),
@@ -191,13 +198,13 @@ realTest('a running network and its namespace become a Project and are given bac
   await cluster.apply(await imported(...chosen, '--organization', organization, '-n', namespace));
   await allReady(organization, [Project]);
   await Promise.all([unprotect(organization), unprotect(namespace)]);
-  await eventually(() => client.delete(Project, { namespace: organization, name: namespace }));
+  await remove(Project, { namespace: organization, name: namespace });
   await waitForGone(client, Namespace, { name: namespace }, patience);
   expect(await old.objects()).toEqual([]);
 });
 
 realTest('a NAT gateway, and a router on the implied external network, are adopted and lose no packet', async () => {
-  const { namespace, old, server } = await site('office');
+  const { namespace, old, server, spare } = await site('office');
   await Promise.all([old.office('10.81'), old.make(ovn.Vpc, 'routed', { enableExternal: true })]);
   await old.patch(ovn.Subnet, 'desks', { metadata: { annotations: { [FIXED_ADDRESSES_ANNOTATION]: namespace } } });
   await old.make(ovn.Subnet, 'lab', { vpc: old.name('routed'), cidrBlock: '10.82.0.0/24' });
@@ -213,6 +220,7 @@ realTest('a NAT gateway, and a router on the implied external network, are adopt
   const address = (await old.get(ovn.IptablesEIP, 'public'))?.status?.ip;
   const gatewayPod = async () =>
     (await client.get(Pod, { namespace: 'kube-system', name: ovn.natGatewayPodName(old.name('gw')) }))?.metadata.uid;
+  await spare.takeNewPods();
   const [snat, dnat, routed, podBefore] = await Promise.all([
     udp(desk, beyond.address, beyond.ports.udp),
     udp('outside', address, 5353),
@@ -237,7 +245,7 @@ realTest('a NAT gateway, and a router on the implied external network, are adopt
   await expectNoLoss({ SNAT: [snat, address], DNAT: [dnat, beyond.address], routed: [routed, probe.address] });
 
   await unprotect(namespace);
-  await eventually(() => client.delete(Namespace, { name: namespace }));
+  await remove(Namespace, { name: namespace });
   await waitForGone(client, Namespace, { name: namespace }, patience);
   expect(await old.objects()).toEqual([]);
 });
