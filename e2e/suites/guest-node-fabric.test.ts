@@ -90,6 +90,8 @@ function routerOf(mode, customers, name = mode, more = {}) {
 async function serve(draft) {
   const { metadata, spec } = await client.apply(draft);
   const servesAll = ({ vpcs }) => vpcs.length === spec.vpcs.list.length;
+  await waitForReady(client, AZEdgeRouter, metadata, patience);
+  await node.favour('bfdd');
   await waitUntil(
     `${metadata.name} serves its VPCs`,
     async () => {
@@ -102,7 +104,6 @@ async function serve(draft) {
     },
     patience,
   );
-  await node.favour('bfdd');
 }
 
 async function remove(name) {
@@ -150,6 +151,9 @@ describe.each(MODES)('in $mode mode', ({ mode, first, later }) => {
       return shares.every((share) => share.length > 0) && shares;
     });
 
+  /** Two flows through each replica. Each packet costs the emulated node a millisecond or more. */
+  const flowsOfEach = async (): Promise<string[][]> => (await spread()).map((share) => share.slice(0, 2));
+
   beforeAll(async () => {
     if (!canRun) return;
     workload = await prepare(first);
@@ -173,7 +177,7 @@ describe.each(MODES)('in $mode mode', ({ mode, first, later }) => {
 
   realTest('plugging VPCs in and out drops no ping of another, and restarts no pod', async () => {
     const newcomers = await Promise.all(later.map(prepare));
-    const pings = await workload.stream(first.hosts);
+    const pings = await workload.stream((await flowsOfEach()).flat());
     await serve(routerOf(mode, [first, ...later]));
     for (const [index, { name, hosts }] of later.entries()) {
       await waitUntil(`${name} reaches its host`, () => newcomers[index].ping(hosts));
@@ -222,8 +226,8 @@ describe.each(MODES)('in $mode mode', ({ mode, first, later }) => {
   realTest("BFD moves a frozen replica's traffic to the other, and back when it thaws", async () => {
     await waitUntil('BFD guards both next hops', async () => (await egressOf(first)).sessions.length === 2);
     for (const [index, frozen] of replicas.entries()) {
-      const shares = await spread();
-      const pings = await workload.stream(first.hosts);
+      const shares = await flowsOfEach();
+      const pings = await workload.stream(shares.flat());
       await frozen.freeze();
       try {
         await pings.flowing();

@@ -9,8 +9,11 @@ const words = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 /** The other nodes' datapath forwards a packet as it reads it, so checksums cannot be left to a NIC. */
 const fillInChecksums = (nic: string): string => `ethtool --offload ${nic} tx off`;
 
-/** Kube-OVN builds Open vSwitch for these instructions, which QEMU's default processor lacks. */
-export const KUBE_OVN_PROCESSOR = ['-cpu', 'qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt'];
+/** Kube-OVN builds Open vSwitch for instructions that QEMU's default processor lacks, and its agents can fill one core. */
+export const KUBE_OVN_PROCESSOR = ['-cpu', 'qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt', '-smp', '2'];
+
+/** What packets and their BFD sessions wait for. */
+export const DATAPATH_PROGRAMS = 'ksoftirqd/.*|ovs-vswitchd|ovn-controller';
 
 /** To run on the node before its kubelet. The kernel's tunnels need no bridge, so the NIC just takes its name. */
 export const FOR_KUBE_OVN = [

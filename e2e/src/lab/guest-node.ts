@@ -8,7 +8,7 @@ import { timed } from '../system/progress.ts';
 import { attempt, lastLines, run, type Command } from '../system/run.ts';
 import { waitUntil } from '../system/wait.ts';
 import { makeGuestDisk } from './guest-disk.ts';
-import { agentImages, awaitAgents, FOR_KUBE_OVN, KUBE_OVN_PROCESSOR } from './guest-kube-ovn.ts';
+import { agentImages, awaitAgents, DATAPATH_PROGRAMS, FOR_KUBE_OVN, KUBE_OVN_PROCESSOR } from './guest-kube-ovn.ts';
 import { inside, routeToPods } from './network.ts';
 import { install, offerScratchSpace, pauseImage, prepareNode } from './node.ts';
 import { nodeDirOf, onNode, type Lab } from './state.ts';
@@ -21,7 +21,7 @@ export interface GuestNode extends LabNode {
   sh(script: string): Promise<string>;
   /** Starts one that goes on running. */
   start(script: string): GuestProcess;
-  /** Lets the containers that run this program go first. On one emulated core, timers are otherwise seconds late. */
+  /** Lets this program go first, and then the rest of its containers. Emulated timers are otherwise seconds late. */
   favour(program: string): Promise<unknown>;
   /** Takes the node and its pods out of the cluster. */
   stop(): Promise<void>;
@@ -32,7 +32,11 @@ const CGROUPS = '/sys/fs/cgroup';
 const PATIENCE = { timeoutMs: 600_000 };
 const FAVOUR = `
   pids=$(pgrep --exact "$1")
-  for pid in $pids; do echo 1000 >"${CGROUPS}$(cut -d: -f3 /proc/$pid/cgroup)/cpu.weight"; done`;
+  for pid in $pids; do
+    chrt --all-tasks --rr --pid 1 $pid
+    IFS=: read -r _ _ group </proc/$pid/cgroup
+    [ "$group" = / ] || echo 1000 >"${CGROUPS}$group/cpu.weight"
+  done`;
 
 const cables = Object.keys(bridges).flatMap((nic, index) => [
   ['-netdev', `tap,id=${nic},ifname=${hubPort(name, nic)},script=no,downscript=no`],
@@ -114,7 +118,7 @@ export const startGuestNode = async (lab: Lab, images: readonly string[], option
     if (!options.cni) await timed("Starting the CNI's agents there", awaitAgents);
     const shell = (script: string): Command => ['nsenter', '--mount', `--target=${pid}`, 'bash', '-ec', script];
     const favour = (program: string): Promise<string> => outputOf(guest.session, ['sh', '-ec', FAVOUR, 'sh', program]);
-    if (!options.cni) await favour('ovs-vswitchd');
+    if (!options.cni) await favour(DATAPATH_PROGRAMS);
     return {
       ...guestNode,
       favour,

@@ -36,7 +36,7 @@ export const kubeOvn: RealNeighbour = {
     // Both only report, and cost the few cores a lot. The chart has no switch for them.
     const reporters = ['daemonset/kube-ovn-pinger', 'deploy/kube-ovn-monitor'];
     await site.kubectl('delete', ...reporters, '--ignore-not-found', '--wait=false', `--namespace=${namespace}`);
-    await site.easeProbes(namespace, 'daemonset/ovs-ovn', 'openvswitch');
+    await site.probeOnlyAtStart(namespace, 'daemonset/ovs-ovn', 'openvswitch');
     await site.easeProbes(namespace, 'daemonset/kube-ovn-cni', 'cni-server');
     await useUserspaceDatapath(site);
     await site.awaitRollouts(namespace, 'deploy/ovn-central', 'deploy/kube-ovn-controller', 'daemonset/kube-ovn-cni');

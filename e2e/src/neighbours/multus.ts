@@ -33,7 +33,11 @@ export const multus: RealNeighbour = {
     await site.applyFile(daemon, pinnedTo(daemonImage));
     await site.awaitRollouts('kube-system', 'daemonset/kube-multus-ds');
     await site.applyFile(controller, pinnedTo(controllerImage));
-    await site.easeProbes('kube-system', 'daemonset/dynamic-networks-controller-ds', 'dynamic-networks-controller');
+    await site.probeOnlyAtStart(
+      'kube-system',
+      'daemonset/dynamic-networks-controller-ds',
+      'dynamic-networks-controller',
+    );
     await connectNatNetwork(site);
     await site.awaitRollouts('kube-system', 'daemonset/dynamic-networks-controller-ds');
   },

@@ -63,6 +63,17 @@ export class Site extends Kubectl {
     return this.patch(namespace, workload, { spec: { template: { spec: { containers: [eased] } } } });
   }
 
+  /** For a probe that runs a program: on an emulated node, each run takes seconds of its processor. */
+  async probeOnlyAtStart(namespace: string, workload: string, container: string): Promise<void> {
+    const path = `{.spec.template.spec.containers[?(@.name=="${container}")].readinessProbe.exec}`;
+    const exec = await this.kubectl('get', workload, '--namespace', namespace, `--output=jsonpath=${path}`);
+    if (exec === '') return;
+    const patient = { periodSeconds: 10, timeoutSeconds: 45, failureThreshold: 1000 };
+    const startupProbe = { exec: JSON.parse(exec) as unknown, ...patient };
+    const eased = { name: container, livenessProbe: null, readinessProbe: null, startupProbe };
+    await this.patch(namespace, workload, { spec: { template: { spec: { containers: [eased] } } } });
+  }
+
   async awaitRollouts(namespace: string, ...workloads: string[]): Promise<void> {
     for (const workload of workloads) {
       const status = ['rollout', 'status', workload, '--namespace', namespace, '--timeout=30s'];

@@ -4,7 +4,7 @@ import { podAnnotation, PRIMARY_PROVIDER } from '@keelson/api/kube-ovn';
 import { waitUntil } from '../../src/harness/index.ts';
 import { ask, SERVER_COMMAND } from './probe.ts';
 
-export const PING_INTERVAL_MS = 100;
+const PING_INTERVAL_MS = 50;
 
 export class Workload {
   address;
