@@ -1,4 +1,5 @@
 import { runOperator } from '@keelson/reconcile-kit';
 import { operator } from './operator.ts';
 
-await runOperator(operator);
+// Its cache is mostly finished backups, which are many and hardly change.
+await runOperator(operator, { garbagePercent: 10 });

@@ -9,12 +9,17 @@ import { Manager } from './manager.ts';
 
 const SERVICE_ACCOUNT_NAMESPACE = '/var/run/secrets/kubernetes.io/serviceaccount/namespace';
 
+export interface RunOptions {
+  /** The garbage that the heap may gather, against what is in use. Less of it costs more CPU time when objects change. */
+  readonly garbagePercent?: number;
+}
+
 /** The whole of an operator's `main.ts`. SIGTERM stops it in order, and SIGUSR2 runs a pass over every object. */
-export async function runOperator(operator: Operator): Promise<never> {
+export async function runOperator(operator: Operator, { garbagePercent = 30 }: RunOptions = {}): Promise<never> {
   // V8 sizes its young generation by the node's memory, and would grow it to hold a hundred MiB of garbage.
   setFlagsFromString('--semi-space-growth-factor=1');
   // Likewise it would let the old generation reach four times what is in use before collecting it.
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString(`--heap-growing-percent=${garbagePercent}`);
   const { standard, settings } = parseFlags(operator, process.argv.slice(2));
   const log = createLogger(standard.logLevel);
   try {
