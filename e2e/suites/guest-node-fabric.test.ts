@@ -23,7 +23,7 @@ const canRun = cluster.provider === 'lab' && cluster.hasKubeOvn;
 const realTest = testIf(canRun, 'CLUSTER=lab and NEIGHBOURS=real');
 const patience = { timeoutMs: 900_000 };
 
-const MODES = ['bgp-per-vrf', 'evpn'].map((mode, index) => {
+const MODES = ['evpn', 'bgp-per-vrf'].map((mode, index) => {
   const [first, ...later] = ['shop', 'mail', 'wiki'].map((name, at) =>
     customer(`${name}${index}`, 10 * (index + 1) + at, mode),
   );

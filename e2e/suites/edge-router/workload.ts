@@ -38,10 +38,11 @@ export class Workload {
     return ask(this, this.address, address, { protocol: 'tcp' });
   }
 
-  /** Throws unless every address answers. */
+  /** Gives true if every address answers, and throws if not. */
   async ping(addresses) {
     const each = `ping -n -c 1 -W 2 {} >/dev/null || { echo no answer from {}; exit 1; }`;
     await this.#sh(`printf '%s\\n' ${addresses.join(' ')} | xargs -P 0 -I {} sh -c '${each}'`);
+    return true;
   }
 
   /** Pings every address until stopped. */
