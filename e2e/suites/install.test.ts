@@ -142,6 +142,7 @@ describe.each(['helm', 'helm3'])('with %s', (program) => {
     for (const name of NAMES) await install(name);
     // Nothing here can serve the webhooks behind their Services. The upgrade puts them back.
     await plane.kubectl(['delete', 'validatingwebhookconfigurations,mutatingwebhookconfigurations', '--all']);
+    await platform.awaitOwnerKinds();
     await withOperators(async () => {
       await platform.applyExamples();
       for (const { metadata } of await plane.client.list(Project)) await waitForReady(plane.client, Project, metadata);

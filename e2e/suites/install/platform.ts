@@ -1,6 +1,6 @@
 import { OPERATOR_LABEL, type KubeObject } from '@keelson/api';
 import { OUR_KINDS } from '@keelson/api/catalogue';
-import { Deployment } from '@keelson/api/core';
+import { ClusterRole, ClusterRoleBinding, Deployment } from '@keelson/api/core';
 import { Project } from '@keelson/api/iam';
 import { buildProgram } from '@keelson/devtools';
 import { ControlPlane, eventually, exampleFiles, run, RunningOperator, runStandIn } from '@keelson/testing';
@@ -49,6 +49,27 @@ export class Platform {
       token: await this.plane.serviceAccountToken(namespace, name),
       namespace,
     });
+  }
+
+  /** The API server's check of owner references learns of new kinds only every 30 s, and refuses their children until then. */
+  async awaitOwnerKinds(): Promise<void> {
+    const { client } = this.plane;
+    const metadata = { name: 'owner-probe' };
+    const rules = [
+      { apiGroups: [''], resources: ['configmaps'], verbs: ['create'] },
+      { apiGroups: OUR_KINDS.map(({ group }) => group), resources: ['*/finalizers'], verbs: ['update'] },
+    ];
+    await client.apply(ClusterRole.draft({ metadata, rules }));
+    const roleRef = { apiGroup: ClusterRole.group, kind: ClusterRole.kind, ...metadata };
+    const subjects = [{ apiGroup: ClusterRole.group, kind: 'User', ...metadata }];
+    await client.apply(ClusterRoleBinding.draft({ metadata, roleRef, subjects }));
+    const ownerReferences = OUR_KINDS.map(({ apiVersion, kind }) => {
+      return { apiVersion, kind, name: 'any', uid: kind, blockOwnerDeletion: true };
+    });
+    const child = JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { ...metadata, ownerReferences } });
+    // An administrator is spared the check.
+    const create = ['create', `--as=${metadata.name}`, '--dry-run=server', '--filename=-'];
+    await eventually(() => this.plane.kubectl(create, child), { timeoutMs: 120_000 });
   }
 
   /** Starts the neighbours' stand-ins, and gives a function that stops them. */

@@ -176,6 +176,8 @@ export class ApiProxy {
   }
 
   #noteRefusal(status: string): void {
+    // The API server has yet to learn of the owner's kind, which no permission would change.
+    if (status.includes('cannot find RESTMapping')) return;
     const refusal =
       /cannot \w+ resource .*?"(?=,)|attempting to grant RBAC permissions|cannot set (blockOwnerDeletion|an ownerRef)/.exec(
         status,
