@@ -21,7 +21,7 @@ beforeAll(async () => {
   store = await SeaweedFs.start({ hosts: [cluster.hostAddress] });
   cluster.defer(() => store.stop());
   const { host, port } = await cluster.expose(store.port);
-  const { accessKeyId, secretKey } = store.credentials;
+  const { accessKeyId, secretKey } = store.writerCredentials;
   const data = secretData({ 'access-key-id': accessKeyId, 'secret-access-key': secretKey, 'ca.crt': store.ca });
   await cluster.client.create(Secret.draft({ metadata: { name: 's3', namespace }, data }));
   s3 = {
@@ -101,7 +101,8 @@ test('a run that cannot reach its bucket fails, and the OVNCentral says why', as
   await first.patch({ backup: { s3: { bucket: 'absent' } } });
   await first.ready();
   await first.startBackup();
-  expect((await first.waitForReason('BackupReady', 'BackupJobFailed')).message).toContain('NoSuchBucket');
+  // SeaweedFS would make the bucket, which these keys may not.
+  expect((await first.waitForReason('BackupReady', 'BackupJobFailed')).message).toContain('AccessDenied');
 });
 
 test('a damaged or missing snapshot is refused, and nothing changes', async () => {

@@ -6,9 +6,13 @@ import { S3_DOMAIN, S3Server, writeCertificate, type Keys } from './server.ts';
 
 const PORTS = ['master.port', 'volume.port', 'filer.port'];
 const GRPC_PORTS = [...PORTS, 's3.port'].map((flag) => `${flag}.grpc`);
+const WRITER = 'keelson-writer';
 
 /** SeaweedFS shares no code with MinIO. */
 export class SeaweedFs extends S3Server {
+  /** These cannot make a bucket. With the administrator's, an upload to a missing bucket makes it. */
+  readonly writerCredentials: Keys = { ...this.credentials, accessKeyId: WRITER };
+
   /** `hosts` are names and addresses for its certificate, beside 127.0.0.1. */
   static async start({ hosts }: { readonly hosts?: readonly string[] } = {}): Promise<SeaweedFs> {
     const folder = mkdtempSync(join(tmpdir(), 'keelson-seaweed-'));
@@ -33,8 +37,11 @@ export class SeaweedFs extends S3Server {
     };
     for (const flag of [...PORTS, ...GRPC_PORTS]) flags[flag] = await freePort();
     const run = ({ accessKeyId: accessKey, secretKey }: Keys): Process => {
-      const admin = { name: 'test', credentials: [{ accessKey, secretKey }], actions: ['Admin'] };
-      writeFileSync(join(folder, 's3.json'), JSON.stringify({ identities: [admin] }), { mode: 0o600 });
+      const identities = [
+        { name: 'test', credentials: [{ accessKey, secretKey }], actions: ['Admin'] },
+        { name: WRITER, credentials: [{ accessKey: WRITER, secretKey }], actions: ['Read', 'Write', 'List'] },
+      ];
+      writeFileSync(join(folder, 's3.json'), JSON.stringify({ identities }), { mode: 0o600 });
       const args = Object.entries(flags).map(([flag, value]) => `-${flag}=${value}`);
       const weed = new Process('weed', ['-logtostderr', 'server', ...args], { HOME: folder });
       // It has no flag for the place of these.
