@@ -46,10 +46,16 @@ function recordMatches(
   return Object.entries(wanted).every(([key, value]) => {
     const below = held?.[`f:${key}`];
     const granular = isRecord(below) && Object.keys(below).length > 0 ? below : undefined;
-    // A map that we hold as a whole has nothing in it but ours.
-    if (held && !granular && isRecord(value) && !isEmpty(value) && !covers(value, live[key])) return false;
+    if (held && !granular && isRecord(value) && !isOursAlone(live[key], value)) return false;
     return matches(live[key], value, granular, quantities || QUANTITY_MAPS.has(key));
   });
+}
+
+/** A map that we hold as a whole has nothing in it but ours. One without a schema looks so too, once all ours is removed. */
+function isOursAlone(live: unknown, wanted: Record<string, unknown>): boolean {
+  if (!isEmpty(wanted)) return covers(wanted, live);
+  const isScalar = (value: unknown): boolean => value !== undefined && typeof value !== 'object';
+  return Object.entries(wanted).every(([key, value]) => !isScalar(value) || (isRecord(live) && key in live));
 }
 
 function listMatches(live: readonly unknown[], wanted: readonly unknown[], held: FieldSet | undefined): boolean {

@@ -29,6 +29,8 @@ export async function withRemovedValues(stage: Stage): Promise<string[]> {
         return true;
       });
       repaired.push(path + pointer);
+      // A pass that is still under way would put the next value back by chance.
+      await operator.idle();
     }
   }
   await stage.play('remove');
