@@ -184,6 +184,25 @@ describe('on one cluster', () => {
     await waitForGone(client, OVNChassis, at('main'));
     expect([await claimOn('a'), await claimOn('b')]).toEqual([undefined, undefined]);
   });
+
+  test('a deleted namespace leaves no claim on a node', async () => {
+    const doomed = { name: 'ovn', namespace: await home.namespace('doomed') };
+    await client.create(centralDraft(doomed, { backup: { suspend: true } }));
+    await bringUp(client, doomed);
+    // A namespace loses its pods first, so the central outlasts the chassis while this one stays.
+    const slow = { ...doomed, finalizers: ['example.com/slow'] };
+    await client.create(Pod.draft({ metadata: slow, spec: { containers: [{ name: 'c', image: 'i' }] } }));
+    await addNode('d', { role: 'doomed' });
+    const spec = { centralRef: { name: 'ovn' }, nodeSelector: { role: 'doomed' } };
+    await client.create(OVNChassis.draft({ metadata: doomed, spec }));
+    await eventually(async () => expect(await claimOn('d')).toBe('doomed_ovn'));
+
+    await client.delete(Namespace, { name: doomed.namespace });
+    await waitFor(client, Pod, doomed, ({ metadata }) => metadata.deletionTimestamp !== undefined);
+    await client.delete(OVNChassis, doomed);
+    await waitForGone(client, OVNChassis, doomed);
+    expect(await claimOn('d')).toBeUndefined();
+  });
 });
 
 describe('across clusters', () => {

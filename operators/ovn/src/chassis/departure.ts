@@ -20,7 +20,7 @@ import { planMaintenance, type Maintenance } from './maintenance.ts';
 import { observe, type Observed } from './observe.ts';
 import { planRoster } from './roster.ts';
 import { eventsOf, runMaintenance } from './steps/maintenance.ts';
-import { applyClaims } from './steps/nodes.ts';
+import { applyClaims, releaseClaims } from './steps/nodes.ts';
 
 /** How long a deletion waits for the chassis rows to go, before it leaves them behind. */
 const DEREGISTER_WITHIN_MS = 10 * 60_000;
@@ -52,7 +52,7 @@ export function depart(chassis: OVNChassis, image: Image, ctx: Ctx, pass: Sequen
       'deregistered',
       ({ plan, maintenance }) => plan && maintenance && awaitRemoval(chassis, plan, maintenance, ctx),
     )
-    .step('released', ({ observed }) => applyClaims(chassis, observed.nodes, [], ctx));
+    .step('released', () => releaseClaims(chassis, ctx));
 }
 
 const namesOf = (nodes: readonly { readonly name: string }[]): string => listed(nodes.map(({ name }) => name));

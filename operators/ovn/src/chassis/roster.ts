@@ -1,5 +1,5 @@
 import { isDeleting } from '@keelson/api';
-import { matchesSelector, type Node } from '@keelson/api/core';
+import { matchesSelector, type LabelSelector, type Node } from '@keelson/api/core';
 import type { ChassisNode, OVNChassis } from '@keelson/api/ovn';
 import { digest } from '@keelson/reconcile-kit';
 import { ANNOTATION_PREFIX } from '../shared/labels.ts';
@@ -15,6 +15,11 @@ const KUBE_OVN_ANNOTATIONS = ['ovn.kubernetes.io/chassis', 'ovn.kubernetes.io/al
 export function claimOf({ metadata }: OVNChassis): string {
   const readable = `${metadata.namespace}_${metadata.name}`;
   return readable.length + LEAVING.length <= 63 ? readable : `${digest(metadata.namespace, 12)}_${metadata.name}`;
+}
+
+export function claimedBy(chassis: OVNChassis): LabelSelector {
+  const claim = claimOf(chassis);
+  return { matchExpressions: [{ key: CLAIM_LABEL, operator: 'In', values: [claim, LEAVING + claim] }] };
 }
 
 export interface Roster {

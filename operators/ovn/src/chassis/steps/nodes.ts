@@ -8,7 +8,7 @@ import { CHASSIS_SCRIPTS } from '../../shared/scripts.ts';
 import { failingAs } from '../../shared/steps.ts';
 import { SCRIPTS_SUFFIX } from '../host.ts';
 import { planNodesConfig } from '../node-settings.ts';
-import { CLAIM_LABEL, planClaims, type Roster } from '../roster.ts';
+import { CLAIM_LABEL, claimedBy, planClaims, type Roster } from '../roster.ts';
 
 /** A node's status is large and changes all the time. */
 export const nodeMetadata = watched(Node, {
@@ -46,6 +46,14 @@ export function applyClaims(
       await client.patch(Node, node.metadata, { metadata: { resourceVersion, labels: { [CLAIM_LABEL]: value } } });
     }
   });
+}
+
+/** Asks the API server, since no pass follows this one to find a claim that the cache did not show yet. */
+export function releaseClaims(chassis: OVNChassis, ctx: Context<OVNChassis>): Step<unknown> {
+  return pipe(
+    ctx.target.call((client) => client.list(Node, { labels: claimedBy(chassis) })),
+    TE.flatMap((nodes) => applyClaims(chassis, nodes, [], ctx)),
+  );
 }
 
 export function judgeRoster({ spec }: OVNChassis, { nodes, skipped }: Roster): Report<OVNChassis> {
